@@ -1,0 +1,1 @@
+"""Timings and long simulations. Run each as ``python -m benchmarks.NAME``."""

@@ -1,0 +1,1 @@
+"""Installed as helpers.data, so that the tables travel with the package."""

@@ -1,0 +1,22 @@
+"""Names for the kinds of array that the package passes around, and how to take rows of them."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Floats: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.intp]
+Estimator: TypeAlias = Any  # scikit-learn is duck-typed
+
+
+def take(table: Any, rows: Array) -> Any:
+    """Return the given rows, by position, of an array, sparse matrix or data frame."""
+    return table.take(rows) if isinstance(table, pd.DataFrame | pd.Series) else table[rows]
+
+
+def ratio(top: Array, bottom: Array, where_empty: float = np.nan) -> Floats:
+    """Divide, without a warning where there is nothing to divide by."""
+    return np.divide(top, bottom, out=np.full(np.shape(top), where_empty), where=bottom > 0)

@@ -1,0 +1,1 @@
+"""The arithmetic: each estimator is a short function of the losses of refitted models."""

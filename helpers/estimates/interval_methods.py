@@ -1,0 +1,137 @@
+"""Five published standard errors for an estimate of prediction error."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from helpers.arrays import Array, Indices
+from helpers.estimates.scores import Scores, cross_validate, score
+from helpers.resampling.candidates import Models
+from helpers.resampling.engine import fit_and_predict
+from helpers.resampling.folds import assign_folds, make_plan
+from helpers.resampling.plan import Plan
+from helpers.resampling.problem import Problem
+
+
+@dataclass(frozen=True)
+class Job:
+    """One model and its data, to be assessed."""
+
+    models: Models
+    problem: Problem
+    cv: Any
+    repeats: int
+    seed: int
+    n_jobs: int | None
+
+    def run(self, plan: Plan) -> Scores:
+        (scores,) = cross_validate(self.models, self.problem, plan, self.n_jobs).values()
+        return scores
+
+    def plan(self, repeats: int) -> Plan:
+        """Repeat the folds, with a new shuffle each time."""
+        plans = [make_plan(self.cv, self.problem, self.seed + r) for r in range(repeats)]
+        tests = [plan.test(split) for plan in plans for split in range(len(plan))]
+        return Plan.of(self.problem.n, [train for plan in plans for train in plan.trains], tests)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """An estimate, its variance, and the degrees of freedom of that variance."""
+
+    scores: Scores
+    mean: float
+    variance: float
+    freedom: float = np.inf
+    reported: bool = False  # whether the root for RMSE has been taken already
+
+
+def holdout(job: Job) -> Estimate:
+    """The test rows are independent, given the one fitted model."""
+    plan = job.plan(1)
+    scores = job.run(Plan.of(plan.n, plan.trains[-1:], [plan.test(len(plan) - 1)]))
+    units = len(scores.by_unit(scores.weights))
+    return Estimate(scores, scores.mean, scores.variance(), units - 1)
+
+
+def wald(job: Job) -> Estimate:
+    """Treat the rows' cross-validated losses as independent (Bayle and others, 2020)."""
+    scores = job.run(job.plan(job.repeats))
+    return Estimate(scores, scores.mean, scores.variance())
+
+
+def corrected_t(job: Job) -> Estimate:
+    """Inflate the variance of the splits' scores for their overlap (Nadeau and Bengio, 2003)."""
+    plan = job.plan(job.repeats)
+    scores = job.run(plan)
+    folds = job.problem.loss.report(scores.per_split())
+    if len(folds) < 2 or np.isnan(folds).any():
+        raise ValueError("corrected_t needs at least two splits, and a defined score in each.")
+    test_over_train = len(plan.rows) / sum(len(plan.train(j)) for j in range(len(plan)))
+    variance = (1 / len(folds) + test_over_train) * folds.var(ddof=1)
+    return Estimate(scores, folds.mean(), variance, len(folds) - 1, reported=True)
+
+
+def conservative_z(job: Job) -> Estimate:
+    """See how far the estimates from two disjoint halves differ (Nadeau and Bengio, 2003)."""
+    scores, differences = job.run(job.plan(1)), []
+    for r in range(job.repeats):
+        half = assign_folds(2, job.problem, job.seed + r)
+        halves = [
+            replace(job, problem=job.problem.subset(np.flatnonzero(half == h))) for h in (0, 1)
+        ]
+        first, second = (part.run(part.plan(1)).mean for part in halves)
+        differences.append(first - second)
+    return Estimate(scores, scores.mean, np.mean(np.square(differences)) / 2)
+
+
+def nested(job: Job) -> Estimate:
+    """Measure how far cross-validation misses a fold that it never saw (Bates and others, 2024)."""
+    K = job.cv
+    outer = job.run(job.plan(job.repeats))
+    inner_means, squared_misses, naive_variances = [], [], []
+    for r in range(job.repeats):
+        folds = assign_folds(K, job.problem, job.seed + r)
+        for k, inner in enumerate(_without_each_fold(job, folds, K)):
+            fold = _part(outer, outer.plan.split == r * K + k)
+            inner_means.append(inner.mean)
+            squared_misses.append((inner.mean - fold.mean) ** 2 - fold.variance())
+            naive_variances.append(inner.variance() * (K - 1) / K)
+    naive = np.mean(naive_variances)
+    variance = np.clip(np.mean(squared_misses) * (K - 1) / K, naive, K * naive)
+    bias = (1 + (K - 2) / K) * (np.mean(inner_means) - outer.mean)
+    return Estimate(outer, float(np.mean(inner_means) - bias), float(variance))
+
+
+def _without_each_fold(job: Job, folds: Indices, K: int) -> list[Scores]:
+    """Cross-validate without each fold in turn. One fit without a pair of folds serves both."""
+    pairs = np.array(list(combinations(range(K), 2)))
+    tests = [np.flatnonzero((folds == a) | (folds == b)) for a, b in pairs]
+    plan = replace(Plan.of(len(folds), [None] * len(pairs), tests), label="inner split {}")
+    ((name, made),) = fit_and_predict(job.models, job.problem, plan, job.n_jobs).items()
+    other_fold = pairs[plan.split].sum(axis=1) - folds[plan.rows]
+    return [
+        score(name, made.values[other_fold == k], job.problem, _entries(plan, other_fold == k))
+        for k in range(K)
+    ]
+
+
+def _entries(plan: Plan, kept: Array) -> Plan:
+    return replace(plan, rows=plan.rows[kept], split=plan.split[kept], held_out=plan.held_out[kept])
+
+
+def _part(scores: Scores, kept: Array) -> Scores:
+    part = Scores(
+        scores.problem, _entries(scores.plan, kept), scores.values[kept], scores.weights[kept]
+    )
+    if np.count_nonzero(part.by_unit(part.weights)) < 2:
+        raise ValueError("The nested interval needs two rows or groups that count in every fold.")
+    return part
+
+
+METHODS: dict[str, Callable[[Job], Estimate]] = {
+    method.__name__: method for method in (holdout, wald, corrected_t, conservative_z, nested)
+}

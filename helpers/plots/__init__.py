@@ -1,0 +1,1 @@
+"""What the reader sees. These take plain tables and know nothing of the estimators."""

@@ -1,0 +1,1 @@
+"""Data from a known truth, and what can be measured only there."""

@@ -13,10 +13,13 @@ Estimator: TypeAlias = Any  # scikit-learn is duck-typed
 
 
 def take(table: Any, rows: Array) -> Any:
-    """Return the given rows, by position, of an array, sparse matrix or data frame."""
-    return table.take(rows) if isinstance(table, pd.DataFrame | pd.Series) else table[rows]
+    """Copy the given rows, by position, of an array, sparse matrix or data frame."""
+    if not isinstance(table, pd.DataFrame | pd.Series):
+        return table[rows]
+    # Asked for every row, pandas shares its memory, which a model that works in place would alter.
+    return table.take(rows).copy(deep=len(rows) == len(table))
 
 
 def ratio(top: Array, bottom: Array, where_empty: float = np.nan) -> Floats:
     """Divide, without a warning where there is nothing to divide by."""
-    return np.divide(top, bottom, out=np.full(np.shape(top), where_empty), where=bottom > 0)
+    return np.divide(top, bottom, out=np.full(np.shape(top), float(where_empty)), where=bottom > 0)

@@ -76,11 +76,12 @@ def compare(
     -----
     Each interval targets Err: the error on new rows, averaged over training sets of all n rows.
     It usually errs wide. It sits too high where the learning curve is still steep, as each fit
-    sees fewer than n rows. It sits too low when losses have a very heavy tail, because most
-    samples lack the largest ones: under log-normal noise and squared loss, a 95% interval covers
-    about 85% of the time. In time, it targets the error over periods like those tested, and is
-    too narrow if errors stay correlated for longer than a test block. The best model's estimate
-    flatters it when many were tried: `nested_cv` allows for that.
+    sees fewer than n rows. It sits too low when the noise has a very heavy tail, because most
+    samples lack the largest values: for least squares on 100 rows with log-normal noise, a 95%
+    interval covers about 84% of the time, by squared or absolute loss. In time, it targets the
+    error over periods like those tested, and is too narrow if errors stay correlated for longer
+    than a test block: coverage then fell to 70%. The best model's estimate flatters it when many
+    were tried: `nested_cv` allows for that.
 
     Examples
     --------

@@ -114,8 +114,8 @@ def _small_sample(units: float, tail: float) -> float:
 
 def _one_more_row(pulls: Floats) -> float:
     """Return half the largest pull, or more as that one dominates: the sign of a heavy tail."""
-    largest = max(pulls.max(), 0.0)
-    dominance = largest**2 / (pulls @ pulls) if largest > 0 else 0.0
+    largest = max(float(pulls.max()), 0.0)
+    dominance = largest**2 / float(pulls @ pulls) if largest > 0 else 0.0
     return largest * (0.5 + 3 * dominance**2)
 
 

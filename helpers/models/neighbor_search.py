@@ -16,6 +16,8 @@ TREE_DIMENSIONS = 10  # past this, a tree visits nearly every point anyway
 
 def distinct_rows(X: Floats) -> tuple[Floats, Indices]:
     """Return the distinct rows, and which of them each row is. Quicker than numpy.unique."""
+    if len(np.unique(X[:, 0])) == len(X):
+        return X, np.arange(len(X))
     order = np.lexsort(X.T)
     ordered = X[order]
     is_new = np.r_[True, (ordered[1:] != ordered[:-1]).any(axis=1)]
@@ -31,7 +33,7 @@ class NeighborSearch:
         self.points, which = distinct_rows(X)
         self.counts = np.bincount(which)
         self.totals = np.column_stack([np.bincount(which, column) for column in values.T])
-        self.tree = KDTree(self.points)
+        self.tree = KDTree(self.points, leafsize=32, balanced_tree=False)
 
     def totals_within(self, X: Floats, ks: Sequence[int]) -> Floats:
         """Sum the values of all rows no farther than the k-th nearest: (k, query, value)."""

@@ -11,9 +11,9 @@ from tqdm import tqdm
 
 Outcome = TypeVar("Outcome")
 
-TRIAL_SECONDS = 0.2  # time enough to judge the pace
+TRIAL_SECONDS = 0.05  # time enough to judge the pace
 # Work left, in seconds, that repays starting the workers, or using ones that are still running.
-WORTH_STARTING, WORTH_REUSING = 5.0, 0.5
+WORTH_STARTING, WORTH_REUSING = 5.0, 0.2
 WORKERS_LINGER = 240.0
 _workers_last_used = -float("inf")
 

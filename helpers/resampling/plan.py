@@ -9,7 +9,7 @@ import numpy as np
 
 from helpers.arrays import Array, Indices
 
-RECHECKED_ROWS = 2000  # enough to measure instability, at little cost
+RECHECKED_ROWS = 1000  # enough to measure instability, at little cost
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,39 @@
+"""A reader's text stays text, and every public name is documented."""
+
+import inspect
+
+import matplotlib.pyplot as plt
+import pytest
+from sklearn.dummy import DummyRegressor
+
+import helpers as hp
+
+AWKWARD = r"<b>$5 \oops$</b>"
+
+
+@pytest.mark.parametrize("estimator", [hp.compare, hp.nested_cv])
+def test_names_are_escaped_in_html(estimator):
+    found = estimator({AWKWARD: DummyRegressor()}, range(20), range(20), loss="rmse")
+    assert "&lt;b&gt;" in found._repr_html_() and "<b>" not in found._repr_html_()
+    assert AWKWARD in repr(found)
+
+
+def test_names_are_not_mathematics_in_a_plot():
+    found = hp.compare({AWKWARD: DummyRegressor()}, range(20), range(20), loss="rmse")
+    ax = found.plot()
+    ax.figure.canvas.draw()  # as mathematics, the name would not parse
+    assert ax.lines[0].get_xdata().tolist() == found.table[["lower", "upper"]].iloc[0].tolist()
+    plt.close(ax.figure)
+
+
+def test_a_slider_has_a_frame_for_each_value_and_leaves_no_figure_open():
+    before = plt.get_fignums()
+    text = dict.fromkeys(["label", "caption", "alt"], AWKWARD)
+    html = hp.slider(lambda value: plt.subplots(), [1, AWKWARD], **text)._repr_html_()
+    assert html.count("<img") == 2 and "<b>" not in html
+    assert plt.get_fignums() == before
+
+
+@pytest.mark.parametrize("name", hp.__all__)
+def test_every_public_name_has_an_example(name):
+    assert "Examples\n--------\n>>>" in inspect.getdoc(getattr(hp, name))

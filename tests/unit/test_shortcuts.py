@@ -1,0 +1,128 @@
+"""Each shortcut gives what plain refitting gives, and stands aside where it could not."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from sklearn import ensemble
+from sklearn.base import clone
+from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.model_selection import KFold, LeaveOneOut, ShuffleSplit
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+import helpers as hp
+
+LEAST_SQUARES = st.sampled_from(
+    [
+        LinearRegression(),
+        LinearRegression(fit_intercept=False),
+        Ridge(0.7),
+        Ridge(30, fit_intercept=False),
+        hp.PolynomialRegression(0),
+        hp.PolynomialRegression(3),
+    ]
+)
+SPLITS = st.sampled_from(
+    [KFold(3), LeaveOneOut(), ShuffleSplit(3, train_size=0.5, random_state=0), hp.ForwardSplit(2)]
+)
+
+
+@st.composite
+def tables(draw):
+    rng = np.random.default_rng(draw(st.integers(0, 10**6)))
+    n = draw(st.integers(24, 40))
+    X = rng.normal(size=(n, draw(st.integers(1, 3))))
+    match draw(st.sampled_from(["plain", "tied", "collinear", "lone row", "far away"])):
+        case "tied":
+            X = X.round()
+        case "collinear":
+            X = np.column_stack([X, X[:, 0]])
+        case "lone row":  # a leverage of one, and a singular fold
+            X = np.column_stack([X, np.arange(n) == 5])
+        case "far away":
+            X = 1e4 + 100 * X
+    weights = rng.uniform(0.1, 3, n) * (np.arange(n) != 7) if draw(st.booleans()) else None
+    return X, rng.normal(size=n), weights
+
+
+def refitted(model, X, y, weights, splits, method="predict"):
+    keyword = "exposure" if hasattr(model, "n_neighbors") else "sample_weight"
+    predictions = []
+    for train, test in splits:
+        extras = {} if weights is None else {keyword: weights[train]}
+        fitted = clone(model).fit(X[train], y[train], **extras)
+        predictions.append(getattr(fitted, method)(X[test]))
+    return np.concatenate(predictions)
+
+
+@settings(max_examples=120)
+@given(LEAST_SQUARES, tables(), SPLITS)
+def test_least_squares_on_splits(model, table, cv):
+    X, y, weights = table
+    found = hp.compare(model, X, y, loss="squared", cv=cv, weights=weights).predictions
+    assert_allclose(found.squeeze(), refitted(model, *table, cv.split(X)), rtol=1e-7, atol=1e-8)
+
+
+@given(LEAST_SQUARES, tables())
+def test_least_squares_on_resamples(model, table):
+    X, y, weights = table
+    resamples = np.random.default_rng(0).integers(len(y), size=(8, len(y)))
+    found = hp.bootstrap_error(model, X, y, loss="squared", resamples=resamples, weights=weights)
+    predicted = refitted(model, *table, [(rows, slice(None)) for rows in resamples])
+    squares = (predicted.reshape(8, -1) - y) ** 2
+    assert_allclose(found.naive, np.average(squares.mean(axis=0), weights=weights), rtol=1e-7)
+
+
+FAMILIES = [
+    (hp.NeighborsRegressor(), "n_neighbors", "squared"),
+    (hp.NeighborsClassifier(), "n_neighbors", "zero_one"),
+    (hp.NeighborsClassifier(), "n_neighbors", "brier"),
+    (ensemble.GradientBoostingRegressor(subsample=0.7, random_state=1), "n_estimators", "squared"),
+    (ensemble.GradientBoostingClassifier(random_state=1), "n_estimators", "zero_one"),
+    (ensemble.HistGradientBoostingRegressor(min_samples_leaf=2), "max_iter", "squared"),
+    (ensemble.HistGradientBoostingClassifier(min_samples_leaf=2), "max_iter", "brier"),
+]
+
+
+@pytest.mark.parametrize("model, size, loss", FAMILIES)
+@settings(max_examples=8)
+@given(table=tables())
+def test_families(model, size, loss, table):
+    X, y, weights = table
+    y = y if loss == "squared" else np.arange(len(y)) % 3
+    models, cv = hp.grid(model, **{size: [4, 1, 2]}), KFold(2)
+    found = hp.compare(models, X, y, loss=loss, cv=cv, weights=weights).predictions
+    method = "predict_proba" if loss == "brier" else "predict"
+    for name, member in models.items():
+        expected = refitted(member, X, y, weights, cv.split(X), method)
+        assert_allclose(found[name], expected, rtol=1e-9, atol=1e-12)
+
+
+class Subclass(ensemble.GradientBoostingRegressor):
+    pass
+
+
+STAGES, HISTOGRAM = ensemble.GradientBoostingRegressor, ensemble.HistGradientBoostingRegressor
+
+
+@pytest.mark.parametrize(
+    "kind, models, fits",
+    [
+        (LinearRegression, LinearRegression(), 0),
+        (LinearRegression, LinearRegression(positive=True), 3),
+        (LinearRegression, type("Mine", (LinearRegression,), {})(), 3),
+        (STAGES, hp.grid(make_pipeline(StandardScaler(), STAGES()), n_estimators=[2, 3]), 3),
+        (STAGES, hp.grid(STAGES(), n_estimators=[2, 3], max_depth=[1, 2]), 6),
+        (STAGES, hp.grid(STAGES(n_iter_no_change=1), n_estimators=[2, 3]), 6),
+        (STAGES, hp.grid(Subclass(), n_estimators=[2, 3]), 6),
+        (HISTOGRAM, hp.grid(HISTOGRAM(early_stopping=True), max_iter=[2, 3]), 6),
+        (hp.NeighborsRegressor, hp.grid(hp.NeighborsRegressor(), n_neighbors=[2, 3]), 3),
+    ],
+)
+def test_work_is_shared_only_where_that_is_exact(kind, models, fits, monkeypatch):
+    calls, fit = [], kind.fit
+    monkeypatch.setattr(kind, "fit", lambda *args: calls.append(1) or fit(*args))
+    hp.compare(models, *hp.toy_process().sample(60), loss="squared", cv=3, n_jobs=1)
+    assert len(calls) == fits

@@ -19,6 +19,7 @@ html:
 sphinx:
   extra_extensions: [sphinx_exercise, sphinx-mathjax-offline]
   local_extensions:
+    tooling.fold_solutions: .
     tooling.fresh_outputs: .
   config:
     language: en_GB

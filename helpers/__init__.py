@@ -1,5 +1,6 @@
 """The computing behind the book How Good Is My Model? Use it as ``import helpers as hp``."""
 
+from helpers.checking.marking import check
 from helpers.datasets import handbook_folds, handbook_rows, load
 from helpers.estimates.auc import auc, auc_difference
 from helpers.estimates.bootstrap import bootstrap_error
@@ -31,6 +32,7 @@ __all__ = [
     "auc_difference",
     "bias_variance",
     "bootstrap_error",
+    "check",
     "colours",
     "compare",
     "criteria",

@@ -1,0 +1,1 @@
+"""The book's whole process, carried out on one table."""

@@ -1,0 +1,83 @@
+"""What kind of problem a table poses, and how to split its rows."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_bool_dtype, is_numeric_dtype
+
+from helpers.losses.choose import FOR_CLASSES, FOR_NUMBERS
+from helpers.splits import ForwardSplit
+from helpers.validation import as_numbers, as_ranks
+
+DEFAULT_LOSS = {
+    "classification": "log",
+    "regression": "rmse",
+    "count": "poisson",
+    "rate": "poisson",
+}
+MOST_CLASSES = 50
+FOLDS = 5
+
+
+def choose_kind(y: pd.Series, loss: Any, weights: pd.Series | None) -> tuple[str, str]:
+    """Return the kind of problem, and the reason for it."""
+    named = loss if isinstance(loss, str) else None
+    if named in FOR_CLASSES or isinstance(loss, pd.DataFrame):
+        return "classification", "the loss is one for classes"
+    if named not in FOR_NUMBERS:
+        if is_bool_dtype(y) or not is_numeric_dtype(y):
+            return "classification", f"the target has {y.nunique()} labels"
+        if y.nunique() == 2:
+            return "classification", "the target takes two values"
+    values = pd.Series(as_numbers(f"The target {y.name!r}", y))
+    zeros, whole = (values == 0).mean(), (values % 1 == 0).all()
+    if values.min() >= 0:
+        exposed = weights is not None and growth(values, weights) > 4
+        if whole and (named == "poisson" or exposed or (zeros > 0 and values.skew() > 0.3)):
+            return "count", "the target holds whole numbers that behave like counts"
+        if named == "poisson" or (zeros > 0.25 and not whole):
+            return "rate", "the target is never negative, and is often zero or has a Poisson loss"
+    few = f", though its {y.nunique()} values may be labels" if whole and y.nunique() <= 10 else ""
+    return "regression", f"the target is a number{few}"
+
+
+def growth(y: pd.Series, weights: pd.Series) -> float:
+    """Return by how many standard errors the target rises with the weight, as a total would."""
+    if weights.nunique() < 2:
+        return np.nan
+    return float(np.corrcoef(y.to_numpy(float), weights.to_numpy(float))[0, 1] * np.sqrt(len(y)))
+
+
+def as_classes(y: pd.Series) -> pd.Series:
+    """Return labels that a classifier takes, having checked that there are rows enough."""
+    sizes = y.astype(object).value_counts()
+    if len(sizes) > MOST_CLASSES or sizes.iloc[1] < FOLDS:
+        raise ValueError(
+            f"The target {y.name!r} has {len(sizes)} classes, such as {sizes.index[-1]!r}. There can "
+            f"be at most {MOST_CLASSES}, and two must have {FOLDS} rows or more. Merge rare "
+            "classes or, if the target is an amount, convert it to numbers."
+        )
+    y = y.astype(object).infer_objects()
+    return y if is_numeric_dtype(y) and (y % 1 == 0).all() else y.astype(str)
+
+
+def choose_splits(groups: pd.Series | None, time: pd.Series | None) -> tuple[Any, str]:
+    """Return splits that fit inside their own training sets, to serve both loops, in words too."""
+    if time is not None:
+        dates = int(as_ranks(time).max()) + 1
+        if dates < 3:
+            raise ValueError(
+                f"time needs 3 distinct values or more, but {time.name!r} has {dates}."
+            )
+        count = min(FOLDS, (dates - 1) // 2)
+        splits = ForwardSplit(count, test_size=dates // (2 * count + 1))
+        return splits, f"{count} forward in {time.name!r}, each trained only on earlier rows"
+    if groups is None:
+        return FOLDS, f"{FOLDS} shuffled folds, which take the rows to be independent"
+    if (found := groups.nunique()) < 4:
+        raise ValueError(
+            f"groups needs 4 distinct values or more, but {groups.name!r} has {found}."
+        )
+    count = min(FOLDS, found // 2)
+    return count, f"{count} folds that keep each {groups.name!r} whole"

@@ -1,0 +1,87 @@
+"""What would fool the estimate. Each finding is a sentence that says what to do about it."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.tree import DecisionTreeRegressor
+
+from helpers.assessment.inputs import Roles, encode, named, role_of
+from helpers.assessment.task import growth
+
+ID_NAME = r"(?i:(^|[\W_])(id|uuid|key|rownames)$|^id[\W_]|^unnamed: 0$|^index$)|[a-z]I[dD]$"
+GIVEAWAY = 0.9  # the share of the target's variation that one column must explain
+
+
+def is_identifier(column: pd.Series) -> bool:
+    """Say whether a column names its rows, or their owners, and does not describe them."""
+    values, role = column.dropna(), role_of(column)
+    by_name = bool(re.search(ID_NAME, str(column.name))) and values.nunique() >= 20
+    distinct = values.nunique() >= max(0.95 * len(values), 20)
+    if not isinstance(role, str):
+        return distinct or (by_name and values.nunique() > len(values) / 20)
+    if values.dtype.kind not in "iuf" or not (values.abs() < np.inf).all() or (values % 1).any():
+        return False
+    low, high = float(values.min()), float(values.max())
+    serial = high - low < 1.5 * len(values) or (
+        low >= 1e6 and len(f"{low:.0f}") == len(f"{high:.0f}")
+    )
+    return by_name or (distinct and serial)
+
+
+def giveaways(table: pd.DataFrame, roles: Roles, y: pd.Series, kind: str, seed: int) -> list:
+    """List the inputs from which, alone, a tree predicts held-out classes or ranks almost exactly."""
+    target = (pd.get_dummies(y) if kind == "classification" else y.rank()).to_numpy(float)
+    tree = DecisionTreeRegressor(min_samples_leaf=2, max_leaf_nodes=200, random_state=seed)
+    folds, found = KFold(5, shuffle=True, random_state=seed), []
+    for name, role in roles.items():
+        ranks = encode(table, {name: role})[["x0"]].rank(method="dense").fillna(0).to_numpy()
+        missed = (target - cross_val_predict(tree, ranks, target, cv=folds)) ** 2
+        if missed.sum() < (1 - GIVEAWAY) * ((target - target.mean(axis=0)) ** 2).sum():
+            found.append(name)
+    return found
+
+
+def about_inputs(table: pd.DataFrame, roles: Roles, grouped: bool, timed: bool) -> Iterator[str]:
+    """Point out inputs that were misread, or that suggest that the rows are not independent."""
+    for name in named(roles, "number"):
+        if table[name].isin([np.inf, -np.inf]).any():
+            yield f"{name!r} has infinite values, which were taken as gaps."
+    for name in named(roles, "category"):
+        words = table[name].dropna().astype(str)
+        odd = words[pd.to_numeric(words, errors="coerce").isna()]
+        if 0 < len(odd) < len(words) / 2:
+            yield f"{name!r} is mostly numbers, but {odd.iloc[0]!r} made it a category. Mend that."
+    for name in [] if grouped or timed else roles:
+        column = table[name].dropna()
+        owners, runs = column.nunique(), column.ne(column.shift()).sum()
+        clustered = runs == owners or name in named(roles, "category")
+        if clustered and max(20, len(column) / 50) <= owners < 0.95 * len(column):
+            yield (
+                f"Each value of {name!r} has only a few rows. If it names a person or a thing, and "
+                f"the model is for new ones, pass groups={name!r}."
+            )
+    for name in [] if timed else named(roles, "date")[:1]:
+        yield f"{name!r} holds dates. If the model is to predict later rows, pass time={name!r}."
+
+
+def about_target(y: pd.Series, kind: str, weights: pd.Series | None, roles: Roles) -> Iterator[str]:
+    """Point out rare classes, and a target that does not go with its weights."""
+    if kind == "classification":
+        for label, size in y.value_counts().items():
+            if size < 10:
+                yield f"Class {label!r} has only {size} rows: too few to learn or to judge."
+            if label in ("NA", "N/A", "NaN", "NULL", "?", ""):
+                yield f"{label!r} was taken as a class. If it marks a gap, make it one."
+    if weights is None:
+        for name in roles:
+            if kind in ("count", "rate") and "exposure" in str(name).lower():
+                yield f"Every row counts equally. If {name!r} is the exposure, pass weights={name!r}."
+    elif y.dtype.kind in "iuf" and y.min() >= 0:
+        rise = growth(y, weights)
+        if kind != "count" and rise > 4:
+            yield f"The target grows with {weights.name!r}. If it is a total over that, pass kind='count'."
+        if kind == "count" and rise < 1:
+            yield f"The target does not grow with {weights.name!r}. If that is no exposure, pass kind='rate'."

@@ -1,0 +1,76 @@
+"""Which rows and columns take part, with a warning for whatever does not."""
+
+from typing import Any
+
+import pandas as pd
+
+from helpers.assessment.inputs import Roles, role_of
+from helpers.assessment.traps import is_identifier
+from helpers.validation import as_weights
+
+FEWEST_ROWS = 20
+
+
+def usable_rows(table: Any, parts: dict, drop: list, keep: list) -> tuple[pd.DataFrame, list[str]]:
+    """Check the columns named, and keep the rows that have a target, weight, group and time."""
+    if not isinstance(table, pd.DataFrame):
+        raise ValueError("table must be a data frame. To get one from a file, use read_table.")
+    if table.columns.has_duplicates:
+        raise ValueError(f"Two columns are named {table.columns[table.columns.duplicated()][0]!r}.")
+    given = [(part, name) for part, name in parts.items() if name is not None or part == "target"]
+    for part, name in [*given, *(("drop", n) for n in drop), *(("keep", n) for n in keep)]:
+        if not pd.api.types.is_hashable(name) or name not in table.columns:
+            shown = repr(name) if pd.api.types.is_hashable(name) else "a column's values"
+            raise ValueError(f"{part} must name one of the columns {list(table)}, not {shown}.")
+        if part != "target" and name == parts["target"]:
+            raise ValueError(f"{name!r} is the target, so it cannot be in {part} too.")
+    warnings = []
+    for part, name in given:
+        lacking, what = table[name].isna().to_numpy(), "missing"
+        if part == "weights" and not lacking.all():
+            as_weights(table[name].dropna(), f"The weight {name!r}")
+            lacking, what = (table[name].fillna(0) == 0).to_numpy(bool), "missing or zero"
+        if lacking.any():
+            warnings.append(
+                f"{name!r} is {what} in {lacking.sum():,} of {len(table):,} rows, which were left "
+                "out. If they differ from the rest, the estimate does not speak for them."
+            )
+        table = table[~lacking]
+    y = table[parts["target"]]
+    if len(y) < FEWEST_ROWS:
+        raise ValueError(
+            " ".join([f"{FEWEST_ROWS} usable rows are needed, not {len(y)}.", *warnings])
+        )
+    if y.nunique() < 2 or y.dtype.kind in "mM":
+        raise ValueError(f"The target {y.name!r} must hold numbers or labels, and must vary.")
+    return table.reset_index(drop=True), warnings
+
+
+def usable_inputs(
+    rows: pd.DataFrame, parts: dict, drop: list, keep: list
+) -> tuple[Roles, list[str]]:
+    """Give a role to each column that can be an input, and look for repeated rows."""
+    taken = [*drop, parts["target"], parts["weights"], parts["groups"]]
+    names = [name for name in rows if name in keep or name not in taken]
+    warnings = []
+    for name in [name for name in names if name not in (*keep, parts["time"])]:
+        if rows[name].nunique(dropna=False) < 2:
+            names.remove(name)
+            warnings.append(f"{name!r} is the same in every row, and was left out.")
+        elif is_identifier(rows[name]):
+            names.remove(name)
+            repeats = rows[name].dropna().duplicated().any() and parts["groups"] is None
+            advice = f" It repeats: to judge new ones, pass groups={name!r}." if repeats else ""
+            warnings.append(
+                f"{name!r} looks like an identifier, and was left out. To use it as an input, "
+                f"pass keep=[{name!r}].{advice}"
+            )
+    if not names:
+        raise ValueError(" ".join(["No column is left to predict from.", *warnings]))
+    compared = [name for name in rows if name in names or name in parts.values()]
+    if copies := rows[compared].duplicated().sum():
+        warnings.append(
+            f"{copies:,} of {len(rows):,} rows repeat an earlier row. If they are copies, and not "
+            "separate cases that happen to match, they flatter the estimate: remove them."
+        )
+    return {name: role_of(rows[name]) for name in names}, warnings

@@ -1,0 +1,151 @@
+"""From a column of cells to numbers, dates, truth values or text, with no silent guess."""
+
+import re
+import unicodedata
+import warnings
+from collections.abc import Collection
+from typing import NoReturn
+
+import numpy as np
+import pandas as pd
+
+# Gaps among numbers or dates. Among text they may be real: NA is Namibia, and North America.
+GAPS = {"na", "n/a", "#n/a", "nan", "nat", "null"}
+NUMBER_LIKE = r"[-+−($€£¥ ]*[.,]?\d[\d.,'’ \u202f]*(?:[eE][-+]?\d+)?[-)%$€£¥ ]*"
+MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+DATE = (
+    r"(?i)(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?[-/]\d\d?[-/]\d\d"
+    rf"|\d\d\.\d\d\.\d\d|\d\d?[- ]{MONTH}[- ]\d\d(?:\d\d)?|{MONTH} \d\d?,? \d{{4}})"
+    r"(?:[T ](\d\d?:\d\d.*))?"
+)
+
+
+class Column:
+    """One column's cells. `values` are the distinct ones, each under the first row that has it."""
+
+    def __init__(self, name: str, cells: pd.Series, missing: Collection[str]) -> None:
+        self.name, self.cells = name, cells.mask(cells.isin({"", *missing}))
+        distinct = self.cells.dropna().drop_duplicates()
+        marks_gap = np.array([str(cell).lower() in GAPS for cell in distinct], dtype=bool)
+        self.values, self.gaps = distinct[~marks_gap], distinct[marks_gap]
+        self.words = self.values.map(str).astype(object)
+        self.numeric = self._mostly(NUMBER_LIKE) and not self._mostly(DATE)
+        # What the cells would mean under each decimal mark that suits as many of them as any does.
+        self.readings = _best({m: _numbers(self.values, m) for m in ".," if self.numeric})
+
+    def _mostly(self, pattern: str) -> bool:
+        fits = self.words.str.fullmatch(pattern).astype(bool)
+        rows = self.cells.isin(self.values[fits]).sum() / max(self.cells.isin(self.values).sum(), 1)
+        return bool(fits.any() and (rows >= 0.5 or fits.mean() > 0.5))
+
+    def as_text(self) -> pd.Series:
+        return self.cells.map(str, na_action="ignore").infer_objects()
+
+    def typed(self, decimal: str | None, usual: str | None, dayfirst: bool | None) -> pd.Series:
+        """Convert the cells. `usual` is the decimal mark that the rest of the file uses."""
+        if self.numeric:
+            codes = self.words[self.words.str.fullmatch(r"0\d+|\d{16,}").astype(bool)]
+            if len(codes) and not self.words.str.contains("[.,]").any():
+                if self.words.str.len().nunique() > 1:
+                    self._warn(f"is kept as text, as {self._at(codes)} looks like a code")
+                return self.as_text()
+            readings = {decimal: _numbers(self.values, decimal)} if decimal else self.readings
+            readings = {usual: readings[usual]} if usual in readings else readings
+            return self._settle(readings, "number", "decimal='.' or decimal=','")
+        if self._mostly(DATE):
+            orders = [True, False] if dayfirst is None else [dayfirst]
+            readings = _best({first: _dates(self.words, first) for first in orders})
+            return self._settle(readings, "date", "dayfirst=True or dayfirst=False")
+        if self.values.empty:
+            return pd.Series(np.nan, self.cells.index)
+        if self.words.str.lower().isin(["true", "false"]).all():
+            truth = self._spread(self.words.str.lower() == "true")
+            return truth.astype("boolean" if truth.hasnans else bool)
+        if len(self.gaps):
+            self._warn(
+                f"keeps {self._at(self.gaps)} as a label. For a gap, pass missing={[*self.gaps]}"
+            )
+        alike = self.words.map(lambda word: unicodedata.normalize("NFKC", word).lower().strip("."))
+        if len(twins := self.words[alike.duplicated()]):
+            twin = self._at(self.words[alike == alike[twins.index[0]]])
+            self._warn(f"has {twin} and {self._at(twins)}, which are kept as two labels")
+        return self.as_text()
+
+    def _settle(self, readings: dict, kind: str, argument: str) -> pd.Series:
+        first, *others = readings.values()
+        if first.hasnans:
+            odd = self.values[first.isna()]
+            self._refuse(
+                f"holds {kind}s, but {self._at(odd)} cannot be read as one like the rest. Mend the "
+                f"cell, or pass missing=[{odd.iloc[0]!r}] if it marks a gap, "
+                f"skip_rows=[{odd.index[0]}] if the row is not data"
+            )
+        if others and (differs := first != others[0]).any():
+            self._refuse(
+                f"is ambiguous: {self._at(self.values[differs])} has two readings. Pass {argument}"
+            )
+        column = self._spread(first)
+        whole = kind == "number" and ((column % 1 == 0) & (column.abs() < 1e15)).all()
+        return column.astype("int64") if whole else column
+
+    def _spread(self, meanings: pd.Series) -> pd.Series:
+        return self.cells.map(meanings.set_axis(pd.Index(self.values, dtype=object)))
+
+    def _at(self, cells: pd.Series) -> str:
+        return f"{cells.iloc[0]!r} in row {cells.index[0]}"
+
+    def _refuse(self, complaint: str) -> NoReturn:
+        raise ValueError(f"Column {self.name!r} {complaint}, or text=[{self.name!r}] for labels.")
+
+    def _warn(self, remark: str) -> None:
+        advice = f"text=[{self.name!r}] confirms the labels as they are."
+        warnings.warn(f"Column {self.name!r} {remark}. {advice}", stacklevel=4)
+
+
+def _best(readings: dict) -> dict:
+    most = max((reading.count() for reading in readings.values()), default=0)
+    return {key: reading for key, reading in readings.items() if reading.count() == most}
+
+
+def _numbers(values: pd.Series, decimal: str) -> pd.Series:
+    """Read each cell under one decimal mark, giving NaN where it does not fit."""
+    between = "[" + ("," if decimal == "." else ".") + "'’ \u202f]"
+    symbols = {symbol for symbol in "$€£¥%" if symbol in "".join(map(str, values))}
+    unit = re.escape(min(symbols, default="$"))  # a second unit makes its cells odd
+    before, after = ("", " ?%") if unit == "%" else (f"(?:{unit} ?)?", f"(?: ?{unit})?")
+    pattern = re.compile(
+        rf"{before}([-+−]?){before}(?=[{decimal}]?\d)(?:(\d*)|([1-9]\d?\d?(?:{between}\d{{3}})+))"
+        rf"(?:[{decimal}](\d*))?([eE][-+]?\d+)?{after}"
+    )
+
+    def read(cell: str | float) -> float:
+        if isinstance(cell, float) or not (match := pattern.fullmatch(cell)):
+            return cell if isinstance(cell, float) else np.nan
+        sign, whole, grouped, fraction, power = match.groups("")
+        whole = whole or re.sub(between, "", grouped)
+        number = float(f"{sign.replace('−', '-')}{whole}.{fraction}{power}")
+        return number / 100 if unit == "%" else number
+
+    return values.map(read).astype(float)
+
+
+def _dates(words: pd.Series, dayfirst: bool) -> pd.Series:
+    """Read each cell under one order of day and month, giving NaT where it does not fit."""
+    parts = words.str.extract(f"(?i)^{DATE.removeprefix('(?i)')}$")
+    day = parts[0].str.replace(r"[-/., ]+", "-", regex=True)
+    order = "%d-%m-" if dayfirst else "%m-%d-"
+    dates = pd.Series(pd.NaT, words.index, "datetime64[us]")
+    for form in (
+        order + "%y",
+        "%Y-%m-%d",
+        order + "%Y",
+        "%d-%b-%y",
+        "%d-%b-%Y",
+        "%d-%B-%Y",
+        "%b-%d-%Y",
+        "%B-%d-%Y",
+    ):
+        dates = dates.fillna(pd.to_datetime(day[dates.isna()], format=form, errors="coerce"))
+    clock = "2000-01-01 " + parts[1].fillna("00:00")
+    clock = pd.to_datetime(clock, format="mixed", errors="coerce", utc=True)
+    return dates + (clock - pd.Timestamp("2000-01-01", tz="UTC"))

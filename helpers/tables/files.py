@@ -1,0 +1,103 @@
+"""From a file to its rows of cells. Libraries do the decoding, and find the separator."""
+
+import csv
+import gzip
+import io
+import re
+import unicodedata
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+import clevercsv
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+# A cell is trimmed text, or a fraction that a workbook stored as a number.
+Rows = list[list[Any]]
+
+MOST_BYTES = 250_000_000  # as stored, and unpacked
+MOST_CELLS = 50_000_000
+SAMPLE = 20_000  # characters, from which the separator is found
+
+
+def check_size(amount: int, most: int = MOST_BYTES, unit: str = "bytes") -> None:
+    if amount > most:
+        raise ValueError(f"The file is too large: the limit is {most:,} {unit}. Use fewer rows.")
+
+
+def text_rows(path: Path, sep: str | None, encoding: str) -> tuple[Rows, str]:
+    """Return the rows of a CSV or TSV file, and its separator."""
+    try:
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as stream:
+            data = stream.read(MOST_BYTES + 1)
+        check_size(len(data), unit="bytes unpacked")
+        text = data.decode(encoding).removeprefix("\ufeff")
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise ValueError(f"{path.name} is not a whole gzip file: {error}.") from None
+    except (UnicodeError, LookupError) as error:
+        raise ValueError(
+            f"{path.name} cannot be read as {encoding} text ({error}). Name its encoding: "
+            "Excel's are encoding='cp1252' for a western CSV and encoding='utf-16' for Unicode."
+        ) from None
+    if "\0" in text:
+        raise ValueError(f"{path.name} holds NUL characters. Is it text? Try encoding='utf-16-le'.")
+    text, given = _plain(text), sep is not None
+    if sep is None:
+        dialect = clevercsv.Sniffer().sniff(text[:SAMPLE], delimiters=list(",;\t|"))
+        sep = (dialect and dialect.delimiter) or ","
+    if sep != " ":  # a strict reader catches an unclosed quote, but objects to spaces after one
+        text = re.sub(rf'"(?<!"") +(?=[{re.escape(sep)}\r\n]|$)', '"', text)
+    lines, rows = io.StringIO(text, newline=None), []
+    try:
+        for row in csv.reader(lines, delimiter=sep, skipinitialspace=True, strict=True):
+            rows.append(list(map(str.strip, row)))
+    except csv.Error as error:
+        raise ValueError(
+            f"Row {len(rows) + 1} cannot be split at {sep!r} ({error}). "
+            "Mend its quotation marks, or name the separator with sep=."
+        ) from None
+    check_size(len(rows) * max(map(len, rows), default=0), MOST_CELLS, "cells")
+    top = [row for row in rows[:100] if any(row)]
+    for other in ";\t" if any(len(row) > 1 for row in top) else ";\t ":
+        if not given and top and all(other in str.join("", row) for row in top):
+            raise ValueError(f"The separator is ambiguous. Pass sep={other!r} or sep={sep!r}.")
+    return rows, sep
+
+
+def sheet_rows(path: Path, sheet: str | None) -> Rows:
+    """Return the rows of one sheet of an xlsx workbook."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            check_size(sum(part.file_size for part in archive.infolist()), unit="bytes unpacked")
+        with CalamineWorkbook.from_path(path) as book:
+            shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+            names = shown if sheet is None else [n for n in book.sheet_names if n == sheet]
+            filled = [found for found in map(book.get_sheet_by_name, names) if found.height]
+            if len(filled) != 1:
+                cause = (
+                    f"{len(filled)} sheets with data" if sheet is None else f"no data in {sheet!r}"
+                )
+                raise ValueError(f"{path.name} has {cause}. Pass sheet= one of {book.sheet_names}.")
+            check_size(filled[0].total_height * filled[0].total_width, MOST_CELLS, "cells")
+            cells = filled[0].to_python(skip_empty_area=False, preserve_errors=True)
+            merged = filled[0].merged_cell_ranges or []
+    except (zipfile.BadZipFile, CalamineError) as error:
+        raise ValueError(f"{path.name} is not a readable xlsx workbook: {error}.") from None
+    rows = [list(map(_cell, row)) for row in cells]
+    for (first, left), (last, right) in merged:
+        if left == right and first < len(rows) and left < len(rows[0]):
+            for row in rows[first : last + 1]:  # one label that stands for several rows
+                row[left] = rows[first][left]
+    return rows
+
+
+def _cell(value: Any) -> str | float:
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() and abs(value) < 1e15 else value
+    return _plain(str(getattr(value, "value", value))).strip()  # an error's value is its text
+
+
+def _plain(text: str) -> str:
+    """Give an accent or a space one spelling, so that labels which look alike are equal."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")

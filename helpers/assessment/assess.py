@@ -12,11 +12,11 @@ from helpers.assessment.candidates import candidates
 from helpers.assessment.inputs import encode, named
 from helpers.assessment.report import LOSS_NAMES, Assessment, calibration, findings
 from helpers.assessment.task import DEFAULT_LOSS, as_classes, choose_kind, choose_splits
-from helpers.assessment.usable import usable_inputs, usable_rows
+from helpers.assessment.usable import refuse_odd_cells, repeated_rows, usable_inputs, usable_rows
 from helpers.estimates.compare import compare
 from helpers.estimates.nested import nested_cv
 from helpers.tables.read import as_list
-from helpers.validation import as_numbers, refuse_rows
+from helpers.validation import as_numbers, check_count, refuse_rows
 
 
 def assess(
@@ -43,7 +43,8 @@ def assess(
     Parameters
     ----------
     table : pandas.DataFrame
-        Numbers, categories, dates and gaps. It is not modified.
+        Numbers, categories, dates and gaps: at least 20 rows, and at most 1,000 columns and
+        10 million cells. It is not modified.
     target : column name
         Rows without one are left out, with a warning.
     kind : {"classification", "regression", "count", "rate"}, optional
@@ -75,6 +76,7 @@ def assess(
     >>> report.kind, report.loss, report.model.predict(cars.head(2)).shape
     ('regression', 'rmse', (2,))
     """
+    check_count("seed", seed, 0)
     if kind is not None and kind not in DEFAULT_LOSS:
         raise ValueError(f"kind must be one of {', '.join(DEFAULT_LOSS)}, not {kind!r}.")
     parts = {"target": target, "weights": weights, "groups": groups, "time": time}
@@ -83,6 +85,10 @@ def assess(
     y, exposure, owners, dates = (None if name is None else rows[name] for name in parts.values())
     assert y is not None
     roles, remarks = usable_inputs(rows, parts, drop, keep)
+    compared = [name for name in rows if name in roles or name in parts.values()]
+    twins, repeats = repeated_rows(rows[compared], groups is None and time is None, seed)
+    if kind != "classification":
+        refuse_odd_cells(y, "kind='classification'")
     kind, reason = (kind, "you chose it") if kind else choose_kind(y, loss, exposure)
     classes = kind == "classification"
     y = (
@@ -92,7 +98,7 @@ def assess(
     )
     if kind in ("count", "rate"):
         refuse_rows((y < 0).to_numpy(), f"A {kind} cannot be negative, but {target!r} is")
-    warnings += [*remarks, *traps.about_target(y, kind, exposure, roles)]
+    warnings += [*remarks, *repeats, *traps.about_target(y, kind, exposure, roles)]
     warnings += traps.about_inputs(rows, roles, groups is not None, time is not None)
     problem = f"{kind}, as {reason}. Overrule it with kind=."
     if kind == "count" and exposure is not None:
@@ -100,11 +106,12 @@ def assess(
         problem += f" It is divided by {weights!r}, so the model predicts a rate per unit of that."
     leaks = traps.giveaways(rows, {n: r for n, r in roles.items() if n != time}, y, kind, seed)
     warnings[:0] = [
-        f"{name!r} gives the target away: alone, it predicts it almost exactly. Unless it is known "
-        f"before the target is, the estimate is worthless: pass drop={leaks}."
-        for name in leaks
+        f"{name!r} may give the target away: alone, it explains {share:.0%} of it. Unless it is "
+        f"known before the target is, the estimate is worthless: pass drop={[*drop, *leaks]}."
+        for name, share in leaks.items()
     ]
 
+    owners = owners if twins is None else twins
     X, (cv, splits) = encode(rows, roles), choose_splits(owners, dates)
     # Weights that average one leave each learner's penalty as strong as it is without them.
     scaled = None if exposure is None else exposure.to_numpy(float) / exposure.mean()
@@ -116,11 +123,8 @@ def assess(
     simple = compare({name: models[name] for name in ("baseline", "linear")}, X, y, **shared)
     nested = nested_cv(models, X, y, inner_cv=cv, **shared)
 
-    if (
-        not leaks
-        and everyone.loss == "rmse"
-        and nested.estimate < 0.01 * everyone.table.estimate["baseline"]
-    ):
+    tiny = 0.01 * everyone.table.estimate["baseline"]
+    if everyone.loss == "rmse" and nested.estimate < tiny and not leaks:
         warnings.insert(0, "The fit is almost exact. Was the target worked out from the inputs?")
     inputs = {role: named(roles, role) for role in ("number", "category", "date")}
     decisions = {

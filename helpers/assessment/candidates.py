@@ -1,19 +1,33 @@
 """A baseline and a few sound learners, each with its own preparation."""
 
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from sklearn import dummy, ensemble, linear_model, preprocessing
+from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.model_selection import KFold
 from sklearn.pipeline import make_pipeline
 
+from helpers.arrays import Array
 from helpers.resampling.candidates import Models
 
 MOST_DUMMIES = 30  # a category with more labels becomes its cross-fitted mean target
 MOST_BOOSTED_CLASSES = 4  # boosting grows a tree for every class
+ROUNDS = 100
+
+
+class Ranks(TransformerMixin, BaseEstimator):
+    """Number each value by its quantile. Boosting would too, but very slowly when given weights."""
+
+    def fit(self, X: Array, y: Any = None) -> Self:
+        self.edges_ = np.quantile(X, np.linspace(0, 1, 251), axis=0).T
+        return self
+
+    def transform(self, X: Array) -> Array:
+        return np.column_stack([e.searchsorted(x) for e, x in zip(self.edges_, X.T, strict=True)])
 
 
 def candidates(X: pd.DataFrame, y: pd.Series, kind: str, loss: Any, seed: int) -> Models:
@@ -28,10 +42,8 @@ def candidates(X: pd.DataFrame, y: pd.Series, kind: str, loss: Any, seed: int) -
         booster, settings = ensemble.HistGradientBoostingClassifier, {}
     else:
         baseline = dummy.DummyRegressor(strategy="median" if loss == "absolute" else "mean")
-        family = "gamma" if loss == "gamma" else "squared_error"
-        family = (
-            "poisson" if loss == "poisson" or (kind != "regression" and loss != "gamma") else family
-        )
+        usual = "squared_error" if kind == "regression" else "poisson"
+        family = loss if loss in ("poisson", "gamma") else usual
         glm = {"alpha": 4 / len(y), "solver": "newton-cholesky"}
         linear = {
             "squared_error": linear_model.RidgeCV(np.logspace(-3, 4, 15)),
@@ -41,30 +53,26 @@ def candidates(X: pd.DataFrame, y: pd.Series, kind: str, loss: Any, seed: int) -
         booster = ensemble.HistGradientBoostingRegressor
         settings = {"loss": "absolute_error" if loss == "absolute" else family}
 
-    def boosting(leaves: int, share: float) -> Any:
-        rows = int(np.clip(share * len(y), 5, 200))
-        return booster(
-            max_leaf_nodes=leaves,
-            min_samples_leaf=rows,
-            l2_regularization=1,
-            early_stopping=False,
-            **settings,
-        )
+    def prepared(*steps: Any) -> Any:
+        return make_pipeline(_preparation(X, classes, seed), *steps)
 
-    learners = {"linear": linear}
+    def boosting(leaves: int, share: float) -> Any:
+        size = {"max_leaf_nodes": leaves, "min_samples_leaf": int(np.clip(share * len(y), 5, 200))}
+        fixed = {"max_iter": ROUNDS, "l2_regularization": 1, "early_stopping": False}
+        return prepared(Ranks(), booster(**size, **fixed, **settings))
+
+    # One wild input must not overflow a link function.
+    clip = preprocessing.FunctionTransformer(np.clip, kw_args={"a_min": -10, "a_max": 10})
+    linked = not isinstance(linear, linear_model.RidgeCV)
+    models = {"baseline": baseline, "linear": prepared(clip if linked else "passthrough", linear)}
     if classes <= MOST_BOOSTED_CLASSES:
-        learners["shallow boosting"] = boosting(4, 0.01)
+        models["shallow boosting"] = boosting(4, 0.01)
     if classes <= 2:
-        learners["deep boosting"] = boosting(20, 0.002)
+        models["deep boosting"] = boosting(20, 0.002)
     else:
-        learners["forest"] = ensemble.ExtraTreesClassifier(50, min_samples_leaf=3, max_features=0.3)
-    models = {
-        name: make_pipeline(_preparation(X, classes, seed), m) for name, m in learners.items()
-    }
-    if not isinstance(linear, linear_model.RidgeCV):  # one wild input must not overflow the link
-        clip = preprocessing.FunctionTransformer(np.clip, kw_args={"min": -10, "max": 10})
-        models["linear"].steps.insert(1, ("clip", clip))
-    return {"baseline": baseline} | models
+        forest = ensemble.ExtraTreesClassifier(ROUNDS // 2, min_samples_leaf=3, max_features=0.3)
+        models["forest"] = prepared(forest)
+    return models
 
 
 def _preparation(X: pd.DataFrame, classes: int, seed: int) -> Any:

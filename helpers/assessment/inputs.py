@@ -8,7 +8,7 @@ from pandas.api.types import infer_dtype
 
 NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "timedelta64", "timedelta")
 DATES = ("datetime64", "datetime", "date", "period")
-CYCLES = ("month", "dayofweek", "hour")
+CYCLES = ("month", "day_of_week", "hour")
 
 # Each input is a "number", a "date", or the index of its labels.
 Roles = dict[Any, Any]
@@ -17,7 +17,9 @@ Roles = dict[Any, Any]
 def role_of(column: pd.Series) -> Any:
     present = column.dropna()
     kind = infer_dtype(present)
-    if kind in DATES or (kind == "string" and present.str.match(r"\d{4}-\d\d-\d\d").all()):
+    if kind == "string" and present.str.match(r"\d{4}-\d\d(-\d\d|$)").all():
+        kind = "date" if _as_dates(present, errors="coerce").notna().all() else kind
+    if kind in DATES:
         return "date"
     return "number" if kind in NUMBERS else pd.Index(_labels(present).unique()).sort_values()
 
@@ -48,11 +50,18 @@ def _encode(column: pd.Series, role: Any) -> list[Any]:
         numbers = column.to_numpy(float, na_value=np.nan)
         return [np.where(np.isfinite(numbers), numbers, np.nan)]
     column = column.dt.to_timestamp() if isinstance(column.dtype, pd.PeriodDtype) else column
-    dates = pd.to_datetime(column, format="ISO8601", utc=True)
+    dates = _as_dates(column)
     days = (dates - pd.Timestamp(0, unit="s", tz="UTC")).dt.total_seconds().to_numpy() / 86_400
     return [days, *(getattr(dates.dt, cycle).fillna(-2).to_numpy(int) for cycle in CYCLES)]
 
 
+def _as_dates(column: pd.Series, **options: Any) -> pd.Series:
+    """Read text only in the ISO order, year first, which cannot be mistaken."""
+    return pd.to_datetime(column, format="ISO8601", utc=True, **options)
+
+
 def _labels(column: pd.Series) -> pd.Series:
     """Write labels as text. A gap turns 1 into 1.0, which is still the same label."""
-    return column.astype(object).map(lambda label: str(label).removesuffix(".0"))
+    return column.astype(object).map(
+        lambda label: label if isinstance(label, str) else str(label).removesuffix(".0")
+    )

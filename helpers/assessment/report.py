@@ -121,8 +121,8 @@ class Assessment(Interval):
         picture = BytesIO()
         self.plot().savefig(picture, format="png", dpi=110)
         alt = (
-            f"Two plots. Left: each candidate's gap from the best, with its interval. Not ruled out: "
-            f"{', '.join(self.comparison.contenders)}. Right: actual against predicted "
+            "Two plots. Left: each candidate's gap from the best, with its interval. Not ruled "
+            f"out: {', '.join(self.comparison.contenders)}. Right: actual against predicted "
             f"{self.calibration.columns.name}, beside the diagonal on which they would agree."
         )
         return (  # the classes keep MathJax from typesetting a reader's dollar signs
@@ -143,7 +143,8 @@ def findings(everyone: Comparison, simple: Comparison) -> str:
     beats = "does not clearly beat" if "baseline" in simple.contenders else "clearly beats"
     first = f"The linear model {beats} the baseline, which ignores the inputs."
     if "linear" in everyone.contenders:
-        return f"{first} Nothing more flexible clearly beats it, so it is a sound simple choice."
+        sound = "" if "baseline" in simple.contenders else ", so it is a sound simple choice"
+        return f"{first} Nothing more flexible clearly beats the linear model{sound}."
     return f"{first} The {everyone.best} model clearly beats the linear one."
 
 

@@ -18,6 +18,7 @@ DEFAULT_LOSS = {
 }
 MOST_CLASSES = 50
 FOLDS = 5
+CLEAR = 2.0  # a log likelihood ratio that settles a question
 
 
 def choose_kind(y: pd.Series, loss: Any, weights: pd.Series | None) -> tuple[str, str]:
@@ -33,20 +34,28 @@ def choose_kind(y: pd.Series, loss: Any, weights: pd.Series | None) -> tuple[str
     values = pd.Series(as_numbers(f"The target {y.name!r}", y))
     zeros, whole = (values == 0).mean(), (values % 1 == 0).all()
     if values.min() >= 0:
-        exposed = weights is not None and growth(values, weights) > 4
-        if whole and (named == "poisson" or exposed or (zeros > 0 and values.skew() > 0.3)):
+        evidence = 0.0 if weights is None else total_evidence(values, weights)
+        like_counts = named == "poisson" or zeros > (
+            0.01 if whole and values.skew() > 0.3 else 0.25
+        )
+        if (whole or like_counts) and evidence > CLEAR:
+            return "count", "the target grows in step with its weight, as a total does"
+        if like_counts and evidence < -CLEAR:
+            return "rate", "the target is never negative, and does not grow with its weight"
+        if like_counts and whole:
             return "count", "the target holds whole numbers that behave like counts"
-        if named == "poisson" or (zeros > 0.25 and not whole):
+        if like_counts:
             return "rate", "the target is never negative, and is often zero or has a Poisson loss"
     few = f", though its {y.nunique()} values may be labels" if whole and y.nunique() <= 10 else ""
     return "regression", f"the target is a number{few}"
 
 
-def growth(y: pd.Series, weights: pd.Series) -> float:
-    """Return by how many standard errors the target rises with the weight, as a total would."""
-    if weights.nunique() < 2:
-        return np.nan
-    return float(np.corrcoef(y.to_numpy(float), weights.to_numpy(float))[0, 1] * np.sqrt(len(y)))
+def total_evidence(y: pd.Series, weights: pd.Series) -> float:
+    """Return the log quasi-likelihood ratio of a target in step with its weight to a level one."""
+    amount, share = y.to_numpy(float), weights.to_numpy(float) / weights.mean()
+    fits = amount.mean(), amount.mean() * share
+    dispersion = min(np.mean((amount - fit) ** 2 / fit) for fit in fits)
+    return float(amount @ np.log(share) / max(dispersion, 1e-12))
 
 
 def as_classes(y: pd.Series) -> pd.Series:
@@ -54,8 +63,8 @@ def as_classes(y: pd.Series) -> pd.Series:
     sizes = y.astype(object).value_counts()
     if len(sizes) > MOST_CLASSES or sizes.iloc[1] < FOLDS:
         raise ValueError(
-            f"The target {y.name!r} has {len(sizes)} classes, such as {sizes.index[-1]!r}. There can "
-            f"be at most {MOST_CLASSES}, and two must have {FOLDS} rows or more. Merge rare "
+            f"The target {y.name!r} has {len(sizes)} classes, such as {sizes.index[-1]!r}. There "
+            f"can be at most {MOST_CLASSES}, and two must have {FOLDS} rows or more. Merge rare "
             "classes or, if the target is an amount, convert it to numbers."
         )
     y = y.astype(object).infer_objects()

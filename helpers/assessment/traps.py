@@ -9,7 +9,7 @@ from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.tree import DecisionTreeRegressor
 
 from helpers.assessment.inputs import Roles, encode, named, role_of
-from helpers.assessment.task import growth
+from helpers.assessment.task import CLEAR, total_evidence
 
 ID_NAME = r"(?i:(^|[\W_])(id|uuid|key|rownames)$|^id[\W_]|^unnamed: 0$|^index$)|[a-z]I[dD]$"
 GIVEAWAY = 0.9  # the share of the target's variation that one column must explain
@@ -25,22 +25,43 @@ def is_identifier(column: pd.Series) -> bool:
     if values.dtype.kind not in "iuf" or not (values.abs() < np.inf).all() or (values % 1).any():
         return False
     low, high = float(values.min()), float(values.max())
-    serial = high - low < 1.5 * len(values) or (
-        low >= 1e6 and len(f"{low:.0f}") == len(f"{high:.0f}")
-    )
+    long_code = low >= 1e7 and len(f"{low:.0f}") == len(f"{high:.0f}")
+    serial = high - low < 1.5 * len(values) or long_code
     return by_name or (distinct and serial)
 
 
-def giveaways(table: pd.DataFrame, roles: Roles, y: pd.Series, kind: str, seed: int) -> list:
-    """List the inputs from which, alone, a tree predicts held-out classes or ranks almost exactly."""
+def odd_cells(column: pd.Series, most: float) -> list:
+    """List the cells that keep a column from being numbers, if their share is under `most`."""
+    if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
+        return []
+    cells = column.dropna()
+    odd = cells[pd.to_numeric(cells.astype(str), errors="coerce").isna()]
+    return odd.tolist() if len(odd) < most * len(cells) else []
+
+
+def copies(table: pd.DataFrame, seed: int) -> pd.Series | None:
+    """Number the distinct rows, if many more rows repeat than would by chance."""
+    rng = np.random.default_rng(seed)
+    codes = pd.DataFrame(dict(enumerate(pd.factorize(table[name])[0] for name in table)))
+    repeats, by_chance = (t.duplicated().sum() for t in (codes, codes.apply(rng.permutation)))
+    if repeats < 2 * by_chance + max(0.01 * len(table), 2):
+        return None
+    distinct = codes.groupby(list(codes)).ngroup().rename("distinct row")
+    # A row that turns up very often is a common case, such as all zeros, and not a copy.
+    return distinct if distinct.value_counts().max() <= max(10, 0.05 * len(table)) else None
+
+
+def giveaways(table: pd.DataFrame, roles: Roles, y: pd.Series, kind: str, seed: int) -> dict:
+    """Find inputs from which, alone, a tree predicts held-out classes or ranks almost exactly."""
     target = (pd.get_dummies(y) if kind == "classification" else y.rank()).to_numpy(float)
     tree = DecisionTreeRegressor(min_samples_leaf=2, max_leaf_nodes=200, random_state=seed)
-    folds, found = KFold(5, shuffle=True, random_state=seed), []
+    folds, found = KFold(5, shuffle=True, random_state=seed), {}
     for name, role in roles.items():
         ranks = encode(table, {name: role})[["x0"]].rank(method="dense").fillna(0).to_numpy()
         missed = (target - cross_val_predict(tree, ranks, target, cv=folds)) ** 2
-        if missed.sum() < (1 - GIVEAWAY) * ((target - target.mean(axis=0)) ** 2).sum():
-            found.append(name)
+        explained = 1 - missed.sum() / ((target - target.mean(axis=0)) ** 2).sum()
+        if explained > GIVEAWAY:
+            found[name] = explained
     return found
 
 
@@ -50,10 +71,8 @@ def about_inputs(table: pd.DataFrame, roles: Roles, grouped: bool, timed: bool) 
         if table[name].isin([np.inf, -np.inf]).any():
             yield f"{name!r} has infinite values, which were taken as gaps."
     for name in named(roles, "category"):
-        words = table[name].dropna().astype(str)
-        odd = words[pd.to_numeric(words, errors="coerce").isna()]
-        if 0 < len(odd) < len(words) / 2:
-            yield f"{name!r} is mostly numbers, but {odd.iloc[0]!r} made it a category. Mend that."
+        for odd in odd_cells(table[name], 0.5)[:1]:
+            yield f"{name!r} is mostly numbers, but {odd!r} made it a category."
     for name in [] if grouped or timed else roles:
         column = table[name].dropna()
         owners, runs = column.nunique(), column.ne(column.shift()).sum()
@@ -78,10 +97,10 @@ def about_target(y: pd.Series, kind: str, weights: pd.Series | None, roles: Role
     if weights is None:
         for name in roles:
             if kind in ("count", "rate") and "exposure" in str(name).lower():
-                yield f"Every row counts equally. If {name!r} is the exposure, pass weights={name!r}."
-    elif y.dtype.kind in "iuf" and y.min() >= 0:
-        rise = growth(y, weights)
-        if kind != "count" and rise > 4:
-            yield f"The target grows with {weights.name!r}. If it is a total over that, pass kind='count'."
-        if kind == "count" and rise < 1:
-            yield f"The target does not grow with {weights.name!r}. If that is no exposure, pass kind='rate'."
+                yield f"Rows count equally. If {name!r} is the exposure, pass weights={name!r}."
+    elif kind != "classification" and y.min() >= 0:
+        evidence = total_evidence(y, weights)
+        if kind != "count" and evidence > CLEAR:
+            yield f"The target grows with {weights.name!r}. If it is a total, pass kind='count'."
+        if kind == "count" and evidence < -CLEAR:
+            yield f"The target does not grow with {weights.name!r}. For a rate, pass kind='rate'."

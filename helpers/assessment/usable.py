@@ -4,11 +4,13 @@ from typing import Any
 
 import pandas as pd
 
+from helpers.assessment.candidates import MOST_DUMMIES
 from helpers.assessment.inputs import Roles, role_of
-from helpers.assessment.traps import is_identifier
+from helpers.assessment.traps import copies, is_identifier, odd_cells
 from helpers.validation import as_weights
 
 FEWEST_ROWS = 20
+MOST_COLUMNS, MOST_CELLS = 1_000, 10_000_000
 
 
 def usable_rows(table: Any, parts: dict, drop: list, keep: list) -> tuple[pd.DataFrame, list[str]]:
@@ -17,6 +19,14 @@ def usable_rows(table: Any, parts: dict, drop: list, keep: list) -> tuple[pd.Dat
         raise ValueError("table must be a data frame. To get one from a file, use read_table.")
     if table.columns.has_duplicates:
         raise ValueError(f"Two columns are named {table.columns[table.columns.duplicated()][0]!r}.")
+    if table.shape[1] > MOST_COLUMNS or table.size > MOST_CELLS:
+        raise ValueError(
+            f"The table is too large: the limit is {MOST_COLUMNS:,} columns and {MOST_CELLS:,} "
+            "cells. Pass a sample of its rows, or fewer columns."
+        )
+    for name in table.columns[table.dtypes.map(pd.api.types.is_object_dtype)]:
+        if name not in drop and not table[name].map(pd.api.types.is_hashable).all():
+            raise ValueError(f"Column {name!r} holds lists or the like. Pass drop=[{name!r}].")
     given = [(part, name) for part, name in parts.items() if name is not None or part == "target"]
     for part, name in [*given, *(("drop", n) for n in drop), *(("keep", n) for n in keep)]:
         if not pd.api.types.is_hashable(name) or name not in table.columns:
@@ -49,11 +59,13 @@ def usable_rows(table: Any, parts: dict, drop: list, keep: list) -> tuple[pd.Dat
 def usable_inputs(
     rows: pd.DataFrame, parts: dict, drop: list, keep: list
 ) -> tuple[Roles, list[str]]:
-    """Give a role to each column that can be an input, and look for repeated rows."""
+    """Give a role to each column that can be an input."""
     taken = [*drop, parts["target"], parts["weights"], parts["groups"]]
     names = [name for name in rows if name in keep or name not in taken]
     warnings = []
     for name in [name for name in names if name not in (*keep, parts["time"])]:
+        if rows[name].nunique() > MOST_DUMMIES:
+            refuse_odd_cells(rows[name], f"keep=[{name!r}]")
         if rows[name].nunique(dropna=False) < 2:
             names.remove(name)
             warnings.append(f"{name!r} is the same in every row, and was left out.")
@@ -67,10 +79,29 @@ def usable_inputs(
             )
     if not names:
         raise ValueError(" ".join(["No column is left to predict from.", *warnings]))
-    compared = [name for name in rows if name in names or name in parts.values()]
-    if copies := rows[compared].duplicated().sum():
-        warnings.append(
-            f"{copies:,} of {len(rows):,} rows repeat an earlier row. If they are copies, and not "
-            "separate cases that happen to match, they flatter the estimate: remove them."
-        )
     return {name: role_of(rows[name]) for name in names}, warnings
+
+
+def refuse_odd_cells(column: pd.Series, remedy: str) -> None:
+    """Refuse numbers that a stray word has turned into labels."""
+    if odd := odd_cells(column, 0.1):
+        raise ValueError(
+            f"Column {column.name!r} holds numbers, but {odd[0]!r} is not one. Mend it, as "
+            f"read_table helps to do, or pass {remedy} if these are labels."
+        )
+
+
+def repeated_rows(rows: pd.DataFrame, free: bool, seed: int) -> tuple[pd.Series | None, list[str]]:
+    """Look for repeats. If the splits are `free` of groups and time, make groups of any copies."""
+    if not (count := rows.duplicated().sum()):
+        return None, []
+    found = f"{count:,} of {len(rows):,} rows repeat an earlier row."
+    groups = copies(rows, seed) if free else None
+    if groups is None:
+        return None, [
+            f"{found} They were taken as separate cases. If they are copies, remove them."
+        ]
+    return groups, [
+        f"{found} That is more than chance explains, so each was kept in one fold with its copies, "
+        "which would otherwise flatter the estimate."
+    ]

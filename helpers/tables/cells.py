@@ -1,7 +1,6 @@
 """From a column of cells to numbers, dates, truth values or text, with no silent guess."""
 
 import re
-import unicodedata
 import warnings
 from collections.abc import Collection
 from typing import NoReturn
@@ -12,6 +11,8 @@ import pandas as pd
 # Gaps among numbers or dates. Among text they may be real: NA is Namibia, and North America.
 GAPS = {"na", "n/a", "#n/a", "nan", "nat", "null"}
 NUMBER_LIKE = r"[-+−($€£¥ ]*[.,]?\d[\d.,'’ \u202f]*(?:[eE][-+]?\d+)?[-)%$€£¥ ]*"
+WITH_UNIT = r"[-+−]?\d[\d.,]* [^\W\d]{1,4}|[A-Z]{3} [-+−]?\d[\d.,'’]*"  # 12 kg, CHF 12
+MOST_LABELS = 20  # fewer, such as 4 GB and 8 GB, serve well enough as labels
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 DATE = (
     r"(?i)(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?[-/]\d\d?[-/]\d\d"
@@ -46,7 +47,12 @@ class Column:
         if self.numeric:
             codes = self.words[self.words.str.fullmatch(r"0\d+|\d{16,}").astype(bool)]
             if len(codes) and not self.words.str.contains("[.,]").any():
-                if self.words.str.len().nunique() > 1:
+                widths = self.words.str.len()
+                if widths.nunique() > 1:
+                    self._refuse(
+                        f"holds numbers, but {self._at(codes)} looks like a code. Mend the cell"
+                    )
+                if widths.iloc[0] < 4:  # too short to be surely a postcode or a serial number
                     self._warn(f"is kept as text, as {self._at(codes)} looks like a code")
                 return self.as_text()
             readings = {decimal: _numbers(self.values, decimal)} if decimal else self.readings
@@ -61,11 +67,13 @@ class Column:
         if self.words.str.lower().isin(["true", "false"]).all():
             truth = self._spread(self.words.str.lower() == "true")
             return truth.astype("boolean" if truth.hasnans else bool)
+        if self.words.str.fullmatch(WITH_UNIT).all() and len(self.words) > MOST_LABELS:
+            self._refuse(f"holds numbers with units, such as {self._at(self.words)}. Remove those")
         if len(self.gaps):
             self._warn(
                 f"keeps {self._at(self.gaps)} as a label. For a gap, pass missing={[*self.gaps]}"
             )
-        alike = self.words.map(lambda word: unicodedata.normalize("NFKC", word).lower().strip("."))
+        alike = self.words.str.normalize("NFKC").str.lower().str.strip(".").str.replace("’", "'")
         if len(twins := self.words[alike.duplicated()]):
             twin = self._at(self.words[alike == alike[twins.index[0]]])
             self._warn(f"has {twin} and {self._at(twins)}, which are kept as two labels")
@@ -78,7 +86,7 @@ class Column:
             self._refuse(
                 f"holds {kind}s, but {self._at(odd)} cannot be read as one like the rest. Mend the "
                 f"cell, or pass missing=[{odd.iloc[0]!r}] if it marks a gap, "
-                f"skip_rows=[{odd.index[0]}] if the row is not data"
+                f"or skip_rows=[{odd.index[0]}] if the row is not data"
             )
         if others and (differs := first != others[0]).any():
             self._refuse(
@@ -95,7 +103,9 @@ class Column:
         return f"{cells.iloc[0]!r} in row {cells.index[0]}"
 
     def _refuse(self, complaint: str) -> NoReturn:
-        raise ValueError(f"Column {self.name!r} {complaint}, or text=[{self.name!r}] for labels.")
+        raise ValueError(
+            f"Column {self.name!r} {complaint}, or pass text=[{self.name!r}] for labels."
+        )
 
     def _warn(self, remark: str) -> None:
         advice = f"text=[{self.name!r}] confirms the labels as they are."

@@ -17,7 +17,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 Rows = list[list[Any]]
 
 MOST_BYTES = 250_000_000  # as stored, and unpacked
-MOST_CELLS = 50_000_000
+MOST_CELLS = 20_000_000
 SAMPLE = 20_000  # characters, from which the separator is found
 
 
@@ -46,6 +46,7 @@ def text_rows(path: Path, sep: str | None, encoding: str) -> tuple[Rows, str]:
     if sep is None:
         dialect = clevercsv.Sniffer().sniff(text[:SAMPLE], delimiters=list(",;\t|"))
         sep = (dialect and dialect.delimiter) or ","
+    check_size(text.count(sep), MOST_CELLS, "cells")  # before the long work of splitting them
     if sep != " ":  # a strict reader catches an unclosed quote, but objects to spaces after one
         text = re.sub(rf'"(?<!"") +(?=[{re.escape(sep)}\r\n]|$)', '"', text)
     lines, rows = io.StringIO(text, newline=None), []
@@ -73,7 +74,9 @@ def sheet_rows(path: Path, sheet: str | None) -> Rows:
         with CalamineWorkbook.from_path(path) as book:
             shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
             names = shown if sheet is None else [n for n in book.sheet_names if n == sheet]
-            filled = [found for found in map(book.get_sheet_by_name, names) if found.height]
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=True) for name in names]
+            # Beside a table, a sheet with one column holds notes.
+            filled = [s for s in sheets if s.width > 1] or [s for s in sheets if s.height]
             if len(filled) != 1:
                 cause = (
                     f"{len(filled)} sheets with data" if sheet is None else f"no data in {sheet!r}"

@@ -33,7 +33,7 @@ def read_table(
     Parameters
     ----------
     path : str or Path
-        Text may be gzipped (``.gz``). At most 250 MB, stored or unpacked, and 50 million cells.
+        Text may be gzipped (``.gz``). At most 250 MB, stored or unpacked, and 20 million cells.
     sep : str, optional
         The separator. By default a comma, semicolon, tab or bar, as the file shows.
     encoding : str, default "utf-8"
@@ -65,11 +65,11 @@ def read_table(
     >>> from tempfile import TemporaryDirectory
     >>> with TemporaryDirectory() as folder:
     ...     file = Path(folder, "sales.csv")
-    ...     _ = file.write_text("Sales\\n\\nshop;takings\\n007;1.234,5\\n012;98,25\\n")
+    ...     _ = file.write_text("Sales\\n\\nshop;takings\\n01067;1.234,5\\n80331;98,25\\n")
     ...     hp.read_table(file)
-      shop  takings
-    0  007  1234.50
-    1  012    98.25
+        shop  takings
+    0  01067  1234.50
+    1  80331    98.25
     """
     if decimal not in (None, ".", ",") or (sep is not None and len(sep) != 1):
         raise ValueError("decimal must be '.' or ',', and sep must be one character.")

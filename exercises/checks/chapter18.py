@@ -1,0 +1,99 @@
+"""Checks for the exercises on models and money."""
+
+import numpy as np
+
+from helpers.arrays import Floats
+from helpers.checking import Check, Choice, Function
+
+
+def terms_of_a_loan(rng: np.random.Generator) -> tuple[float, ...]:
+    return tuple(rng.uniform([800, 0.15, 0.4, 20], [2000, 0.3, 0.7, 90]).tolist())
+
+
+def chances_and_shares(rng: np.random.Generator) -> tuple[Floats, float, float]:
+    return rng.uniform(0.05, 0.95, 12), rng.uniform(0.3, 0.6), rng.uniform(0.02, 0.2)
+
+
+def odds(p: float) -> float:
+    return p / (1 - p)
+
+
+def multiply_odds(p: Floats, factor: float) -> Floats:
+    return factor * p / (factor * p + 1 - p)
+
+
+def a_customer(rng: np.random.Generator) -> tuple[float, float, float]:
+    cost = rng.uniform(150, 600)
+    return cost, cost * rng.uniform(0.9, 1.8), rng.uniform(4, 15)
+
+
+def best_price(cost: float, rival: float, keenness: float) -> float:
+    prices = np.linspace(cost, 3 * max(cost, rival), 20_000)
+    return prices[np.argmax((prices - cost) / (1 + (prices / rival) ** keenness))]
+
+
+CHECKS: dict[str, Check] = {
+    "18.1": Function(
+        lambda amount, gain, loss, fee: (gain - fee / amount) / (gain + loss),
+        terms_of_a_loan,
+        mistakes={
+            "That is the threshold with no fee.": lambda a, g, loss, fee: g / (g + loss),
+            "The fee is in dollars, but the gain and the loss are shares of the amount.": (
+                lambda a, g, loss, fee: (g - fee) / (g + loss)
+            ),
+            "The fee is paid on bad loans too.": (
+                lambda a, g, loss, fee: (g - fee / a) / (g - fee / a + loss)
+            ),
+            "The lender pays the fee, so it should make lending less attractive.": (
+                lambda a, g, loss, fee: (g + fee / a) / (g + loss)
+            ),
+        },
+    ),
+    "18.2": Function(
+        lambda p, table, true: multiply_odds(p, odds(true) / odds(table)),
+        chances_and_shares,
+        mistakes={
+            "That scales the probabilities, so even a certain default becomes unlikely.": (
+                lambda p, table, true: p * true / table
+            ),
+            "That is right only for a table that is half bad.": (
+                lambda p, table, true: multiply_odds(p, odds(true))
+            ),
+            "The share of good loans changes too, so the two shares must also become odds.": (
+                lambda p, table, true: multiply_odds(p, true / table)
+            ),
+            "That raises the chances, which are already too high.": (
+                lambda p, table, true: multiply_odds(p, odds(table) / odds(true))
+            ),
+            "Those are odds. One step remains.": (
+                lambda p, table, true: p / (1 - p) * odds(true) / odds(table)
+            ),
+        },
+    ),
+    "18.3": Choice(
+        {"a", "b", "d"},
+        options="abcd",
+        mistakes={
+            "Fresh policies would be just as short. What would their A/E come to?": list("abcd"),
+            "Do the two groups stay for equally long?": ["a", "d"],
+            "How long does the average older driver stay?": ["b", "d"],
+        },
+    ),
+    "18.4": Function(
+        best_price,
+        a_customer,
+        trials=8,
+        rtol=0.01,
+        mistakes={
+            "That is the chapter's fixed mark-up, which ignores the rival.": (
+                lambda cost, rival, keenness: 1.25 * cost
+            ),
+            "That brings in the most premium, but the claims must be paid too.": (
+                lambda cost, rival, keenness: best_price(0, rival, keenness)
+            ),
+            "Matching the rival ignores what this customer will cost us.": (
+                lambda cost, rival, keenness: rival
+            ),
+        },
+    ),
+}

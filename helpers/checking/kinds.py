@@ -43,7 +43,7 @@ class Value(Check):
             if matches(answer, _computed(wrong), self.rtol, self.atol, rounded=True):
                 return message
         return _wrong_form("The answer", answer, expected) or (
-            "Check your working, and keep three significant digits. The hint may help."
+            "Check your working, and do not round too much. The hint may help."
         )
 
     def wrong_answers(self) -> Mapping[str, Any]:

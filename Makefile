@@ -3,13 +3,21 @@ PYTHON ?= python3
 UV := $(or $(shell command -v uv),.uv/bin/uv)
 RUN = $(UV) run --locked
 
-.PHONY: book test lint expected bench coverage
+.PHONY: book pdf test lab lint expected bench coverage trials
 
 book: | $(UV)
 	$(RUN) jupyter-book build . --all --warningiserror --nitpick --keep-going
 
+pdf: | $(UV)
+	$(RUN) jupyter-book build . --all --warningiserror --builder singlehtml
+	$(RUN) python -m tooling.pdf
+
 test: | $(UV)
 	$(RUN) pytest -n auto --maxprocesses 4 --dist loadfile
+
+lab: | $(UV)
+	$(RUN) python -m tooling.lab
+	$(RUN) jupyter lab lab
 
 lint: | $(UV)
 	$(RUN) ruff check . && $(RUN) ruff format --check . && $(RUN) mypy
@@ -23,6 +31,9 @@ bench: | $(UV)
 
 coverage: | $(UV)
 	$(RUN) python -m benchmarks.coverage
+
+trials: | $(UV)
+	$(RUN) python -m tooling.long_runs $(RUNS)
 
 .uv/bin/uv:
 	$(PYTHON) -m venv .uv && .uv/bin/python -m pip install --quiet uv

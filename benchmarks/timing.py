@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from time import perf_counter
 from typing import Any
 
-BUDGET_SECONDS = 2.0
+BUDGET_SECONDS = 1.0
 
 
 def best_seconds(call: Callable[..., Any], *arguments: Any) -> float:

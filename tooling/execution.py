@@ -14,6 +14,7 @@ from jupyter_cache import get_cache
 from jupyter_cache.base import CacheBundleIn
 from myst_nb.core.read import read_myst_markdown_notebook
 from nbformat import NotebookNode
+from traitlets.config import Config
 
 from tooling.pages import ROOT
 
@@ -25,7 +26,10 @@ KERNEL_ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "LOKY_MAX_CPU_COUNT": "1",
 }
-CELL_TIMEOUT = 900
+KERNEL_CONFIG = Config(
+    NotebookClient={"timeout": 900, "record_timing": False},
+    KernelManager={"transport_encryption": "auto"},
+)
 
 
 def prepare_for_kernels() -> None:
@@ -55,7 +59,7 @@ def execute(pages: Sequence[Path], cache_at: Path) -> list[NotebookNode]:
             except KeyError:
                 start = perf_counter()
         try:
-            nbclient.execute(notebook, str(page.parent), timeout=CELL_TIMEOUT, record_timing=False)
+            nbclient.execute(notebook, str(page.parent), config=KERNEL_CONFIG)
         except nbclient.exceptions.CellExecutionError as error:
             raise RuntimeError(f"{page.name} failed:\n{error}") from None
         print(f"Ran {page.parent.name}/{page.name} in {perf_counter() - start:.0f} s", flush=True)

@@ -44,6 +44,7 @@ class Slider:
             f'<label style="display:flex;gap:.75em;align-items:center">{label}'
             f'<input type="range" min="0" max="{len(values) - 1}" value="{self.start}" '
             f'aria-valuetext="{values[self.start]}" autocomplete="off" '
+            "data-lm-suppress-shortcuts "  # or JupyterLab keeps the arrow keys for itself
             f'style="flex:1;min-width:0" oninput="{SHOW_FRAME}">'
             f'<span style="min-width:3.5em">{values[self.start]}</span></label>'
             f"<figcaption><p>{escape(self.caption)}</p></figcaption></figure>"

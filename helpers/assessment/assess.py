@@ -11,12 +11,12 @@ from helpers.assessment import traps
 from helpers.assessment.candidates import candidates
 from helpers.assessment.inputs import encode, named
 from helpers.assessment.report import LOSS_NAMES, Assessment, calibration, findings
-from helpers.assessment.task import DEFAULT_LOSS, as_classes, choose_kind, choose_splits
+from helpers.assessment.task import DEFAULT_LOSS, as_amounts, as_classes, choose_kind, choose_splits
 from helpers.assessment.usable import refuse_odd_cells, repeated_rows, usable_inputs, usable_rows
 from helpers.estimates.compare import compare
 from helpers.estimates.nested import nested_cv
 from helpers.tables.read import as_list
-from helpers.validation import as_numbers, check_count, refuse_rows
+from helpers.validation import check_count
 
 
 def assess(
@@ -91,13 +91,7 @@ def assess(
         refuse_odd_cells(y, "kind='classification'")
     kind, reason = (kind, "you chose it") if kind else choose_kind(y, loss, exposure)
     classes = kind == "classification"
-    y = (
-        as_classes(y)
-        if classes
-        else pd.Series(as_numbers(f"The target {target!r}", y), name=target)
-    )
-    if kind in ("count", "rate"):
-        refuse_rows((y < 0).to_numpy(), f"A {kind} cannot be negative, but {target!r} is")
+    y = as_classes(y) if classes else as_amounts(y, kind)
     warnings += [*remarks, *repeats, *traps.about_target(y, kind, exposure, roles)]
     warnings += traps.about_inputs(rows, roles, groups is not None, time is not None)
     problem = f"{kind}, as {reason}. Overrule it with kind=."
@@ -106,9 +100,9 @@ def assess(
         problem += f" It is divided by {weights!r}, so the model predicts a rate per unit of that."
     leaks = traps.giveaways(rows, {n: r for n, r in roles.items() if n != time}, y, kind, seed)
     warnings[:0] = [
-        f"{name!r} may give the target away: alone, it explains {share:.0%} of it. Unless it is "
+        f"{name!r} may give the target away, as it is so good a predictor alone. Unless it is "
         f"known before the target is, the estimate is worthless: pass drop={[*drop, *leaks]}."
-        for name, share in leaks.items()
+        for name in leaks
     ]
 
     owners = owners if twins is None else twins

@@ -1,33 +1,21 @@
 """A baseline and a few sound learners, each with its own preparation."""
 
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn import dummy, ensemble, linear_model, preprocessing
-from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.model_selection import KFold
 from sklearn.pipeline import make_pipeline
 
-from helpers.arrays import Array
+from helpers.assessment.steps import Fence, Ranks
 from helpers.resampling.candidates import Models
 
 MOST_DUMMIES = 30  # a category with more labels becomes its cross-fitted mean target
 MOST_BOOSTED_CLASSES = 4  # boosting grows a tree for every class
 ROUNDS = 100
-
-
-class Ranks(TransformerMixin, BaseEstimator):
-    """Number each value by its quantile. Boosting would too, but very slowly when given weights."""
-
-    def fit(self, X: Array, y: Any = None) -> Self:
-        self.edges_ = np.quantile(X, np.linspace(0, 1, 251), axis=0).T
-        return self
-
-    def transform(self, X: Array) -> Array:
-        return np.column_stack([e.searchsorted(x) for e, x in zip(self.edges_, X.T, strict=True)])
 
 
 def candidates(X: pd.DataFrame, y: pd.Series, kind: str, loss: Any, seed: int) -> Models:
@@ -61,10 +49,7 @@ def candidates(X: pd.DataFrame, y: pd.Series, kind: str, loss: Any, seed: int) -
         fixed = {"max_iter": ROUNDS, "l2_regularization": 1, "early_stopping": False}
         return prepared(Ranks(), booster(**size, **fixed, **settings))
 
-    # One wild input must not overflow a link function.
-    clip = preprocessing.FunctionTransformer(np.clip, kw_args={"a_min": -10, "a_max": 10})
-    linked = not isinstance(linear, linear_model.RidgeCV)
-    models = {"baseline": baseline, "linear": prepared(clip if linked else "passthrough", linear)}
+    models = {"baseline": baseline, "linear": prepared(Fence(), linear)}
     if classes <= MOST_BOOSTED_CLASSES:
         models["shallow boosting"] = boosting(4, 0.01)
     if classes <= 2:

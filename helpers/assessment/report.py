@@ -142,10 +142,14 @@ def findings(everyone: Comparison, simple: Comparison) -> str:
         return "No candidate clearly beats the baseline, which ignores the inputs."
     beats = "does not clearly beat" if "baseline" in simple.contenders else "clearly beats"
     first = f"The linear model {beats} the baseline, which ignores the inputs."
-    if "linear" in everyone.contenders:
-        sound = "" if "baseline" in simple.contenders else ", so it is a sound simple choice"
-        return f"{first} Nothing more flexible clearly beats the linear model{sound}."
-    return f"{first} The {everyone.best} model clearly beats the linear one."
+    if everyone.best == "linear":
+        return f"{first} Nothing more flexible does better."
+    rival = f"{first} The {everyone.best} model"
+    if "linear" not in everyone.contenders:
+        return f"{rival} clearly beats the linear one."
+    if everyone.table.gap_lower["linear"] > 0:  # clear alone, but not as the best of several
+        return f"{rival} probably beats the linear one, though luck is not quite ruled out."
+    return f"{rival} does not clearly beat the linear one, which is simpler."
 
 
 def calibration(

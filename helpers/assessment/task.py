@@ -8,7 +8,7 @@ from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from helpers.losses.choose import FOR_CLASSES, FOR_NUMBERS
 from helpers.splits import ForwardSplit
-from helpers.validation import as_numbers, as_ranks
+from helpers.validation import as_numbers, as_ranks, refuse_rows
 
 DEFAULT_LOSS = {
     "classification": "log",
@@ -56,6 +56,19 @@ def total_evidence(y: pd.Series, weights: pd.Series) -> float:
     fits = amount.mean(), amount.mean() * share
     dispersion = min(np.mean((amount - fit) ** 2 / fit) for fit in fits)
     return float(amount @ np.log(share) / max(dispersion, 1e-12))
+
+
+def as_amounts(y: pd.Series, kind: str) -> pd.Series:
+    """Return the target as numbers that suit the kind of problem."""
+    amounts = as_numbers(f"The target {y.name!r}", y)
+    if kind != "regression":
+        refuse_rows(amounts < 0, f"A {kind} cannot be negative, but {y.name!r} is")
+        if (events := np.count_nonzero(amounts)) < 2 * FOLDS:
+            raise ValueError(
+                f"A {kind} must be above zero in {2 * FOLDS} rows or more, but {y.name!r} is in "
+                f"only {events}."
+            )
+    return pd.Series(amounts, name=y.name)
 
 
 def as_classes(y: pd.Series) -> pd.Series:

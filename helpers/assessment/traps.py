@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import r2_score
 from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.tree import DecisionTreeRegressor
 
+from helpers.arrays import Floats
 from helpers.assessment.inputs import Roles, encode, named, role_of
 from helpers.assessment.task import CLEAR, total_evidence
 
@@ -51,18 +54,20 @@ def copies(table: pd.DataFrame, seed: int) -> pd.Series | None:
     return distinct if distinct.value_counts().max() <= max(10, 0.05 * len(table)) else None
 
 
-def giveaways(table: pd.DataFrame, roles: Roles, y: pd.Series, kind: str, seed: int) -> dict:
-    """Find inputs from which, alone, a tree predicts held-out classes or ranks almost exactly."""
-    target = (pd.get_dummies(y) if kind == "classification" else y.rank()).to_numpy(float)
+def giveaways(table: pd.DataFrame, roles: Roles, y: pd.Series, kind: str, seed: int) -> list:
+    """List inputs from which, alone, a tree predicts the held-out class, rank or zeros."""
+    views = [pd.get_dummies(y) if kind == "classification" else y.rank()]
+    if kind in ("count", "rate") and (y == 0).any():
+        views.append(y == 0)
     tree = DecisionTreeRegressor(min_samples_leaf=2, max_leaf_nodes=200, random_state=seed)
-    folds, found = KFold(5, shuffle=True, random_state=seed), {}
-    for name, role in roles.items():
-        ranks = encode(table, {name: role})[["x0"]].rank(method="dense").fillna(0).to_numpy()
-        missed = (target - cross_val_predict(tree, ranks, target, cv=folds)) ** 2
-        explained = 1 - missed.sum() / ((target - target.mean(axis=0)) ** 2).sum()
-        if explained > GIVEAWAY:
-            found[name] = explained
-    return found
+    folds = KFold(5, shuffle=True, random_state=seed)
+
+    def explained(name: Any, target: Floats) -> float:
+        ranks = encode(table, {name: roles[name]})[["x0"]].rank(method="dense").fillna(0)
+        predicted = cross_val_predict(tree, ranks.to_numpy(), target, cv=folds)
+        return r2_score(target, predicted, multioutput="variance_weighted")
+
+    return [n for n in roles if any(explained(n, v.to_numpy(float)) > GIVEAWAY for v in views)]
 
 
 def about_inputs(table: pd.DataFrame, roles: Roles, grouped: bool, timed: bool) -> Iterator[str]:

@@ -10,8 +10,10 @@ import pandas as pd
 
 # Gaps among numbers or dates. Among text they may be real: NA is Namibia, and North America.
 GAPS = {"na", "n/a", "#n/a", "nan", "nat", "null"}
-NUMBER_LIKE = r"[-+−($€£¥ ]*[.,]?\d[\d.,'’ \u202f]*(?:[eE][-+]?\d+)?[-)%$€£¥ ]*"
-WITH_UNIT = r"[-+−]?\d[\d.,]* [^\W\d]{1,4}|[A-Z]{3} [-+−]?\d[\d.,'’]*"  # 12 kg, CHF 12
+CURRENCIES = "$€£¥₹₩₽₺₪₫₱₦"
+NUMBER_LIKE = rf"[-+−({CURRENCIES} ]*[.,]?\d[\d.,'’ \u202f]*(?:[eE][-+]?\d+)?[-)%{CURRENCIES} ]*"
+# Such as 12 kg, CHF 12 or R$ 12.
+WITH_UNIT = r"[-+−]?\d[\d.,]* [^\W\d]{1,4}|(?:[A-Z]{3} |[A-Z]+\$ ?)[-+−]?\d[\d.,'’]*"
 MOST_LABELS = 20  # fewer, such as 4 GB and 8 GB, serve well enough as labels
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 DATE = (
@@ -120,7 +122,7 @@ def _best(readings: dict) -> dict:
 def _numbers(values: pd.Series, decimal: str) -> pd.Series:
     """Read each cell under one decimal mark, giving NaN where it does not fit."""
     between = "[" + ("," if decimal == "." else ".") + "'’ \u202f]"
-    symbols = {symbol for symbol in "$€£¥%" if symbol in "".join(map(str, values))}
+    symbols = set("".join(map(str, values))) & {*CURRENCIES, "%"}
     unit = re.escape(min(symbols, default="$"))  # a second unit makes its cells odd
     before, after = ("", " ?%") if unit == "%" else (f"(?:{unit} ?)?", f"(?: ?{unit})?")
     pattern = re.compile(

@@ -7,7 +7,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from helpers.tables.cells import DATE, NUMBER_LIKE
+from helpers.tables.cells import DATE, GAPS, NUMBER_LIKE
 from helpers.tables.files import Rows
 
 TOTAL = r"(?i)(.* )?(sub-?)?totals?:?|sum:?|summe:?|gesamt:?"
@@ -42,7 +42,7 @@ def find_table(rows: Rows, header_row: int | None, skip_rows: Collection[int]) -
         if header_row is None and (like_data or not (name or place == used[0])):
             raise ValueError(
                 f"Row {top} may not be the header: column {place + 1} is named {name!r}. Pass "
-                f"header_row={top} if it is, or the right row's number, or add a row of names."
+                f"header_row={top} if it is, or the right header_row= or sep=, or add names."
             )
         names[place] = name or ("" if place == used[0] else f"column {place + 1}")
     name, count = Counter(names[place] for place in used).most_common(1)[0]
@@ -52,16 +52,25 @@ def find_table(rows: Rows, header_row: int | None, skip_rows: Collection[int]) -
 
 
 def _find_header(rows: dict[int, list]) -> int:
-    """Return the first row that fills more than half of the table's width."""
+    """Return the first full row of words over numbers, or else the first that is half full."""
     top = list(rows)[:100]
     filled = {n: len(rows[n]) - rows[n].count("") for n in top}
+    # Three rows must reach the table's width, so that one overlong row does not set it.
     width = min(max(filled.values()), max(sorted(len(rows[n]) for n in top)[-3:][:1] + [2]))
+    full = [n for n in top if filled[n] >= width][:2]
+    over_index = any(rows[n][0] == "" and filled[n] == width - 1 for n in top[:1])
+    if [_has_numbers(rows[n]) for n in full] == [False, True] and not over_index:
+        return full[0]
     for n, following in zip(top, top[1:], strict=False):
         over_row_names = len(rows[n]) == 2 and rows[n][0] == ""
         set_apart = following > n + 1 and filled[n] < filled[following]
         if over_row_names or (filled[n] > width / 2 and not set_apart):
             return n
     return top[-1]
+
+
+def _has_numbers(row: list) -> bool:
+    return any(re.fullmatch(NUMBER_LIKE, str(cell)) or cell.lower() in GAPS for cell in row)
 
 
 def _has_row_names(body: dict[int, list], names: int) -> bool:

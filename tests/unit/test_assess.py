@@ -21,7 +21,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 @pytest.fixture(autouse=True, scope="module")
 def quick():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(candidates, "ROUNDS", 12)
+        patch.setattr(candidates, "ROUNDS", 10)
         patch.setattr(task, "FOLDS", 3)
         yield
 
@@ -73,6 +73,12 @@ def test_a_mixed_table_gives_a_model_whose_true_error_is_in_the_interval():
         model.predict(fresh.drop(columns="size"))
 
 
+def test_one_wild_input_does_not_wreck_the_estimate():
+    table = houses(300)[["size", "price"]]
+    table.loc[3, "size"] = 1e6
+    assert hp.assess(table, "price").estimate < table.price.std()
+
+
 def test_counts_are_divided_by_their_exposure():
     table, fresh = policies(3000), policies(50_000, seed=1)
     report = hp.assess(table, "claims", weights="years")
@@ -92,6 +98,13 @@ def test_columns_that_give_the_target_away_are_named():
     report = hp.assess(table, "claims", weights="years")
     assert warned(report, "give the target away", "drop=['any', 'paid', 'settled']")
     assert report.verdict.startswith("Read the warnings")
+
+
+def test_a_flag_for_any_claim_is_named_even_where_claims_are_common():
+    table = policies(500).assign(claims=np.random.default_rng(0).poisson(1.5, 500))
+    table["any"] = table.claims.clip(upper=1)
+    roles = {"risk": "number", "any": "number"}
+    assert traps.giveaways(table, roles, table.claims, "count", 0) == ["any"]
 
 
 def test_copies_do_not_flatter_the_estimate():
@@ -212,6 +225,7 @@ TABLE = houses(60)
         (TABLE, {"kind": "count"}, "cannot be negative"),
         (TABLE, {"kind": "classification"}, "60 classes"),
         (TABLE, {"loss": "mape"}, "Unknown loss"),
+        (TABLE.assign(price=[0] * 58 + [1, 2]), {}, "above zero in"),
         (TABLE.head(19), {}, "20 usable rows"),
         (TABLE[["price"]], {}, "No column is left"),
         (TABLE.assign(price=1), {}, "must vary"),

@@ -80,6 +80,7 @@ SAVED = {
     "blank rows": "\n" + CLEAN.replace("\n", "\n\n") + ",,,,\n  \n",
     "title": "Members\n\n" + CLEAN,
     "padded title": "Members;;;;\nAs of May;;;;\n" + GERMAN,
+    "title with commas": "Members, by name, May\n" + CLEAN,
     "separator line": "sep=;\n" + GERMAN,
     "stray spaces": CLEAN.replace(",", " , ").replace("Bo Lee", '"Bo Lee"'),
     "trailing separator": CLEAN.replace("\n", ",\n"),
@@ -151,6 +152,11 @@ def test_a_message_names_the_argument_that_settles_it(read, content, cause, reme
 def test_a_broken_file_is_refused(read, content, cause):
     with pytest.raises(ValueError, match=cause):
         read(content)
+
+
+@pytest.mark.parametrize("above", ["Sales, by shop\n", "Date:,2024-01-01\nBy:,Ann\n\n"])
+def test_notes_nearly_as_wide_as_the_table_are_passed_over(read, above):
+    assert list(read(above + "a,b,c\nu,1,2\nv,3,4\n")) == ["a", "b", "c"]
 
 
 def test_codes_and_percentages_keep_their_meaning(read):

@@ -27,7 +27,7 @@ NOT_RESULTS = re.compile(
             r"`[^`\n]+`",  # code, and the targets of roles
             r"\]\([^)]*\)|<https?:[^>]*>",  # addresses
             r"^\(.*\)=$|^\s*:[\w-]+:.*$|^[`:]{3,}\{(?!admonition|dropdown).*$",  # labels, options
-            r"^\s*(?:\*\*)?\d+\.\s",  # numbered lists and questions
+            r"^\s*(?:\*\*)?\d+\.(?:\*\*)?\s",  # numbered lists and questions
             r"\b(?i:chapters?|sections?|figures?|exercises?|problems?|questions?|steps?|scenarios?)"
             r"\s\d[\d.]*(?:(?:,\s|\sand\s|\sto\s)\d[\d.]*)*",
             r"\b0[-–]1\b|(?<!\d)\.632\+?|\b1-NN",  # names

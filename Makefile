@@ -8,8 +8,7 @@ RUN = $(UV) run --locked
 book: | $(UV)
 	$(RUN) jupyter-book build . --all --warningiserror --nitpick --keep-going
 
-pdf: | $(UV)
-	$(RUN) jupyter-book build . --all --warningiserror --builder singlehtml
+pdf: book
 	$(RUN) python -m tooling.pdf
 
 test: | $(UV)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import jupytext
+import yaml
 from nbformat import NotebookNode
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -14,6 +15,13 @@ def all_pages() -> list[Path]:
     return sorted(
         path for part in ("chapters", "exercises") for path in (ROOT / part).rglob("*.md")
     )
+
+
+def table_of_contents() -> tuple[str, dict[str, list[str]]]:
+    """Return the front page's name, and each part's caption with the names of its pages."""
+    toc = yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8"))
+    parts = {part["caption"]: [item["file"] for item in part["chapters"]] for part in toc["parts"]}
+    return toc["root"], parts
 
 
 def is_notebook(page: Path) -> bool:

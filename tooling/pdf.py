@@ -1,19 +1,20 @@
-"""Print the single-page build of the book, with every answer unfolded."""
+"""Print the built book, with every answer unfolded."""
 
 import sys
 
 from playwright.sync_api import Page
 
 from tooling.browser import MISSING, chromium, find_chromium, serving, visit
+from tooling.one_page import one_page
 from tooling.pages import ROOT
 
+HTML = ROOT / "_build" / "html"
 PDF = ROOT / "_build" / "how-good-is-my-model.pdf"
 TEXT_WIDTH = 680  # pixels between the margins of an A4 page
 MARGINS = {"top": "18mm", "bottom": "18mm", "left": "15mm", "right": "15mm"}
 FOOTER = '<p style="font-size:9px;width:100%;text-align:center" class="pageNumber"></p>'
 UNFOLD = """() => {
     document.querySelectorAll('details').forEach(fold => fold.open = true);
-    document.querySelectorAll('.toggle-hidden').forEach(f => f.classList.remove('toggle-hidden'));
 }"""
 # Code wraps, by the print stylesheet. Tables and formulas cannot, so they shrink to fit.
 SHRINK = """() => document.querySelectorAll('article :is(table, div.math)').forEach(item => {
@@ -37,9 +38,12 @@ def lay_out_for_print(page: Page) -> None:
 def main() -> None:
     if not find_chromium():
         sys.exit(MISSING)
-    with serving(ROOT / "_build" / "singlehtml") as site, chromium() as browser:
+    whole = HTML / "chapters" / "whole-book.html"
+    whole.write_text(one_page(HTML), encoding="utf-8")
+    with serving(HTML) as site, chromium() as browser:
         viewport = {"width": TEXT_WIDTH, "height": 1000}
-        page, _ = visit(browser, site, "chapters/index.html", viewport=viewport)
+        page, _ = visit(browser, site, f"chapters/{whole.name}", viewport=viewport)
+        whole.unlink()
         lay_out_for_print(page)
         page.pdf(
             path=PDF,

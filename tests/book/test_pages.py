@@ -4,7 +4,6 @@ import re
 
 import nbformat
 import pytest
-import yaml
 
 from tooling import pages
 from tooling.prose import unsupported_numbers
@@ -85,6 +84,6 @@ def test_no_outputs_are_stored_for_a_page_that_has_gone():
 
 
 def test_every_page_is_in_the_table_of_contents():
-    toc = yaml.safe_load((pages.ROOT / "_toc.yml").read_text(encoding="utf-8"))
-    listed = [toc["root"], *(item["file"] for part in toc["parts"] for item in part["chapters"])]
+    front, parts = pages.table_of_contents()
+    listed = [front, *(name for part in parts.values() for name in part)]
     assert sorted(listed) == sorted(map(page_id, pages.all_pages()))

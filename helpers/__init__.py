@@ -1,5 +1,6 @@
 """The computing behind the book How Good Is My Model? Use it as ``import helpers as hp``."""
 
+from helpers.assessment.assess import assess
 from helpers.checking.marking import check
 from helpers.datasets import handbook_folds, handbook_rows, load
 from helpers.estimates.auc import auc, auc_difference
@@ -21,6 +22,7 @@ from helpers.simulation.optimism import optimism
 from helpers.simulation.trials import simulate
 from helpers.simulation.truth import expected_error, true_error
 from helpers.splits import ForwardSplit
+from helpers.tables.read import read_table
 
 __all__ = [
     "ForwardSplit",
@@ -28,6 +30,7 @@ __all__ = [
     "NeighborsRegressor",
     "PolynomialRegression",
     "Process",
+    "assess",
     "auc",
     "auc_difference",
     "bias_variance",
@@ -48,6 +51,7 @@ __all__ = [
     "optimism",
     "plot_intervals",
     "plot_splits",
+    "read_table",
     "simulate",
     "slider",
     "toy_process",

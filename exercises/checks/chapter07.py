@@ -86,8 +86,8 @@ CHECKS: dict[str, Check] = {
         options=[10, 20, 31, 45, 100],
         mistakes={
             "It is natural to expect the fewest rows to do worst. Simulate it.": 10,
-            "That is worse than 10 rows, but the error has further to rise.": 20,
-            "By then there are rows to spare, and the error is falling.": 45,
+            "That is worse than 10 rows, but another size is worse still.": 20,
+            "Another size is far worse. Take the median over many training sets.": 45,
             "That size has the lowest error. You want the highest.": 100,
         },
     ),

@@ -55,7 +55,7 @@ CHECKS: dict[str, Check] = {
         7,
         mistakes={
             "The training rows are in the past. Are their targets?": 0,
-            "That is honest, but it wastes a row. Count only the rows in between.": 8,
+            "That is honest, but is it the smallest? Count only the rows in between.": 8,
             "The latest training target would still need next week's price.": 6,
         },
     ),
@@ -64,7 +64,7 @@ CHECKS: dict[str, Check] = {
         options="abcd",
         mistakes={
             "Some of these leaks need the real targets, which the shuffle destroys.": set("abcd"),
-            "Screening is not the only step that would be run again on the new targets.": {"a"},
+            "Screening would. Which steps are run again on the shuffled targets?": {"a"},
             "After the shuffle, do one person's rows still share a target?": set("abd"),
             "The late column was made from the real targets. Does it match shuffled ones?": (
                 set("abc")

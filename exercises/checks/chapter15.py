@@ -79,8 +79,8 @@ CHECKS: dict[str, Check] = {
         options="abcd",
         mistakes={
             "More rows to learn from should help, if anything. Change one thing at a time.": "a",
-            "Our ten repeats differ by far less than this. Look at the rows in each fold.": "c",
-            "Their code does take the mean. Look at the rows in each fold.": "d",
+            "Our ten repeats differ by far less than this. Try it, and see.": "c",
+            "Read their last line again. What does it do with the ten scores?": "d",
         },
     ),
     "15.4": Value(

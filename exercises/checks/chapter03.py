@@ -131,9 +131,7 @@ CHECKS: dict[str, Check] = {
         {"a", "d"},
         options="abcd",
         mistakes={
-            "That one works, but so does another. What matters is the inputs' relative scale.": {
-                "d"
-            },
+            "That one works. Do any of the others change who is nearest?": {"d"},
             "Does shrinking both inputs alike change who is nearest?": {"a", "b", "d"},
             "Does shifting an input change any distance?": {"a", "c", "d"},
         },

@@ -64,7 +64,7 @@ CHECKS: dict[str, Check] = {
         [FAULTY, 1 - FAULTY / 0.4],
         mistakes={
             "A failed batch may hold more than one faulty item.": [0.02, 0.95],
-            "The second is the share of the blamed that deserve it.": [FAULTY, FAULTY / 0.4],
+            "Your second number counts the blamed items that deserve it.": [FAULTY, FAULTY / 0.4],
             "The second should be a share of the blamed items, not of all items.": [
                 FAULTY,
                 0.4 - FAULTY,

@@ -22,12 +22,15 @@ def candidates(X: pd.DataFrame, y: pd.Series, kind: str, loss: Any, seed: int) -
     """Return the candidates for encoded inputs, simplest first."""
     loss = loss if isinstance(loss, str) else None
     classes = y.nunique() if kind == "classification" else 0
+    settings: dict[str, Any]
     if classes:
         # Never calling the rare class would leave precision undefined.
         guess = "stratified" if loss in ("precision", "recall", "f1") else "prior"
         baseline = dummy.DummyClassifier(strategy=guess)
         linear = linear_model.LogisticRegression(max_iter=2000)
-        booster, settings = ensemble.HistGradientBoostingClassifier, {}
+        booster = ensemble.HistGradientBoostingClassifier
+        # As many trees in all as for two classes, so fewer rounds of longer steps.
+        settings = {"max_iter": ROUNDS // classes, "learning_rate": 0.3} if classes > 2 else {}
     else:
         baseline = dummy.DummyRegressor(strategy="median" if loss == "absolute" else "mean")
         usual = "squared_error" if kind == "regression" else "poisson"
@@ -47,7 +50,7 @@ def candidates(X: pd.DataFrame, y: pd.Series, kind: str, loss: Any, seed: int) -
     def boosting(leaves: int, share: float) -> Any:
         size = {"max_leaf_nodes": leaves, "min_samples_leaf": int(np.clip(share * len(y), 5, 200))}
         fixed = {"max_iter": ROUNDS, "l2_regularization": 1, "early_stopping": False}
-        return prepared(Ranks(), booster(**size, **fixed, **settings))
+        return prepared(Ranks(), booster(**(size | fixed | settings)))
 
     models = {"baseline": baseline, "linear": prepared(Fence(), linear)}
     if classes <= MOST_BOOSTED_CLASSES:

@@ -12,6 +12,7 @@ import pandas as pd
 GAPS = {"na", "n/a", "#n/a", "nan", "nat", "null"}
 CURRENCIES = "$€£¥₹₩₽₺₪₫₱₦"
 NUMBER_LIKE = rf"[-+−({CURRENCIES} ]*[.,]?\d[\d.,'’ \u202f]*(?:[eE][-+]?\d+)?[-)%{CURRENCIES} ]*"
+PLAIN = {mark: re.compile(rf"-?\d+(?:[{mark}]\d+)?(?:[eE][-+]?\d+)?") for mark in ".,"}
 # Such as 12 kg, CHF 12 or R$ 12.
 WITH_UNIT = r"[-+−]?\d[\d.,]* [^\W\d]{1,4}|(?:[A-Z]{3} |[A-Z]+\$ ?)[-+−]?\d[\d.,'’]*"
 MOST_LABELS = 20  # fewer, such as 4 GB and 8 GB, serve well enough as labels
@@ -27,28 +28,32 @@ class Column:
     """One column's cells. `values` are the distinct ones, each under the first row that has it."""
 
     def __init__(self, name: str, cells: pd.Series, missing: Collection[str]) -> None:
-        self.name, self.cells = name, cells.mask(cells.isin({"", *missing}))
-        distinct = self.cells.dropna().drop_duplicates()
-        marks_gap = np.array([str(cell).lower() in GAPS for cell in distinct], dtype=bool)
-        self.values, self.gaps = distinct[~marks_gap], distinct[marks_gap]
-        self.words = self.values.map(str).astype(object)
-        self.numeric = self._mostly(NUMBER_LIKE) and not self._mostly(DATE)
+        codes = pd.factorize(cells)[0]
+        distinct = cells.iloc[np.unique(codes, return_index=True)[1]]
+        self.name, self.first_rows = name, pd.Series(distinct.index[codes], cells.index)
+        distinct = distinct[~distinct.isin({"", *missing})]
+        words = pd.Series(map(str, distinct.tolist()), distinct.index, object)
+        marks_gap = np.array([word.lower() in GAPS for word in words.tolist()], dtype=bool)
+        self.values, self.words = distinct[~marks_gap], words[~marks_gap]
+        self.gaps, self.characters = words[marks_gap], set("".join(self.words.tolist()))
+        plain = any(_are_plain(self.words, mark) for mark in ".,")
+        self.numeric = plain or (self._mostly(NUMBER_LIKE) and not self._mostly(DATE))
         # What the cells would mean under each decimal mark that suits as many of them as any does.
-        self.readings = _best({m: _numbers(self.values, m) for m in ".," if self.numeric})
+        marks = _best({m: _numbers(self.values.head(100), m) for m in ".," if self.numeric})
+        self.readings = _best({m: _numbers(self.values, m) for m in marks})
 
     def _mostly(self, pattern: str) -> bool:
         fits = self.words.str.fullmatch(pattern).astype(bool)
-        rows = self.cells.isin(self.values[fits]).sum() / max(self.cells.isin(self.values).sum(), 1)
-        return bool(fits.any() and (rows >= 0.5 or fits.mean() > 0.5))
+        return bool(fits.any() and (fits.mean() > 0.5 or self._spread(1.0 * fits).mean() >= 0.5))
 
     def as_text(self) -> pd.Series:
-        return self.cells.map(str, na_action="ignore").infer_objects()
+        return self._spread(pd.concat([self.words, self.gaps])).infer_objects()
 
     def typed(self, decimal: str | None, usual: str | None, dayfirst: bool | None) -> pd.Series:
         """Convert the cells. `usual` is the decimal mark that the rest of the file uses."""
-        if self.numeric:
+        if self.numeric and self.characters.isdisjoint(".,"):
             codes = self.words[self.words.str.fullmatch(r"0\d+|\d{16,}").astype(bool)]
-            if len(codes) and not self.words.str.contains("[.,]").any():
+            if len(codes):
                 widths = self.words.str.len()
                 if widths.nunique() > 1:
                     self._refuse(
@@ -57,6 +62,7 @@ class Column:
                 if widths.iloc[0] < 4:  # too short to be surely a postcode or a serial number
                     self._warn(f"is kept as text, as {self._at(codes)} looks like a code")
                 return self.as_text()
+        if self.numeric:
             readings = {decimal: _numbers(self.values, decimal)} if decimal else self.readings
             readings = {usual: readings[usual]} if usual in readings else readings
             return self._settle(readings, "number", "decimal='.' or decimal=','")
@@ -65,7 +71,7 @@ class Column:
             readings = _best({first: _dates(self.words, first) for first in orders})
             return self._settle(readings, "date", "dayfirst=True or dayfirst=False")
         if self.values.empty:
-            return pd.Series(np.nan, self.cells.index)
+            return pd.Series(np.nan, self.first_rows.index)
         if self.words.str.lower().isin(["true", "false"]).all():
             truth = self._spread(self.words.str.lower() == "true")
             return truth.astype("boolean" if truth.hasnans else bool)
@@ -99,7 +105,7 @@ class Column:
         return column.astype("int64") if whole else column
 
     def _spread(self, meanings: pd.Series) -> pd.Series:
-        return self.cells.map(meanings.set_axis(pd.Index(self.values, dtype=object)))
+        return self.first_rows.map(meanings)
 
     def _at(self, cells: pd.Series) -> str:
         return f"{cells.iloc[0]!r} in row {cells.index[0]}"
@@ -119,8 +125,14 @@ def _best(readings: dict) -> dict:
     return {key: reading for key, reading in readings.items() if reading.count() == most}
 
 
+def _are_plain(words: pd.Series, decimal: str) -> bool:
+    return len(words) > 0 and all(map(PLAIN[decimal].fullmatch, map(str, words.tolist())))
+
+
 def _numbers(values: pd.Series, decimal: str) -> pd.Series:
     """Read each cell under one decimal mark, giving NaN where it does not fit."""
+    if _are_plain(values, decimal):  # the usual case, and several times quicker
+        return pd.Series([float(str(v).replace(",", ".")) for v in values.tolist()], values.index)
     between = "[" + ("," if decimal == "." else ".") + "'’ \u202f]"
     symbols = set("".join(map(str, values))) & {*CURRENCIES, "%"}
     unit = re.escape(min(symbols, default="$"))  # a second unit makes its cells odd

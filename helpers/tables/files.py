@@ -43,6 +43,8 @@ def text_rows(path: Path, sep: str | None, encoding: str) -> tuple[Rows, str]:
     if "\0" in text:
         raise ValueError(f"{path.name} holds NUL characters. Is it text? Try encoding='utf-16-le'.")
     text, given = _plain(text), sep is not None
+    if sep is None and re.match(r'"[^"\n]*"( "[^"\n]*")+\r?\n', text):  # R's write.table
+        sep = " "
     if sep is None:
         dialect = clevercsv.Sniffer().sniff(text[:SAMPLE], delimiters=list(",;\t|"))
         sep = (dialect and dialect.delimiter) or ","

@@ -44,7 +44,9 @@ def find_table(rows: Rows, header_row: int | None, skip_rows: Collection[int]) -
                 f"Row {top} may not be the header: column {place + 1} is named {name!r}. Pass "
                 f"header_row={top} if it is, or the right header_row= or sep=, or add names."
             )
-        names[place] = name or ("" if place == used[0] else f"column {place + 1}")
+        # Dates, as pandas writes a time index, are more than names: they must stay a column.
+        row_names = place == used[0] and not re.fullmatch(DATE, str(cells[place].iloc[0]))
+        names[place] = name or ("" if row_names else f"column {place + 1}")
     name, count = Counter(names[place] for place in used).most_common(1)[0]
     if count > 1:
         raise ValueError(f"{count} columns in row {top} are named {name!r}. Rename all but one.")

@@ -35,7 +35,7 @@ def read_table(
     path : str or Path
         Text may be gzipped (``.gz``). At most 250 MB, stored or unpacked, and 20 million cells.
     sep : str, optional
-        The separator. By default a comma, semicolon, tab or bar, as the file shows.
+        The separator. By default a comma, semicolon, tab or bar, or a space between quoted names.
     encoding : str, default "utf-8"
     sheet : str, optional
         The name of the sheet, where a workbook has several.
@@ -101,7 +101,7 @@ def read_table(
     typed = {}
     for name, column in columns.items():
         # Where commas separate the cells and nothing speaks against it, 1.234 is near one.
-        pointed = sep == "," and not marks and not column.words.str.contains(",").any()
+        pointed = sep == "," and not marks and "," not in column.characters
         mark = usual or ("." if pointed else None)
         typed[name] = column.as_text() if name in text else column.typed(decimal, mark, dayfirst)
     table = pd.DataFrame(typed)

@@ -104,10 +104,22 @@ def test_gzip(read):
         read(gzip.compress(CLEAN.encode())[:-9], "table.csv.gz")
 
 
+@pytest.mark.parametrize("sep", ", ")
 @pytest.mark.parametrize("header", ['"","x","y"', '"x","y"'])
-def test_row_names_from_r_become_the_index(read, header):
-    table = read(header + '\n"Fiat",1.5,2\n"Audi",NA,4\n')
+def test_row_names_from_r_become_the_index(read, header, sep):
+    table = read((header + '\n"Fiat",1.5,2\n"Audi",NA,4\n').replace(",", sep))
     assert_frame_equal(table, pd.DataFrame({"x": [1.5, np.nan], "y": [2, 4]}, ["Fiat", "Audi"]))
+
+
+def test_an_index_of_dates_from_pandas_stays_a_column(read):
+    table = read(TABLE.set_index("joined").rename_axis(None).to_csv())
+    assert table["column 1"].tolist() == TABLE.joined.tolist()
+
+
+@pytest.mark.parametrize(("last", "second"), [("0.5", 1.001), ("0,5", 1001)])
+def test_a_late_cell_settles_the_decimal_mark(read, last, second):
+    rows = "".join(f"a;1.{k:03}\n" for k in range(500))
+    assert read(f"k;x\n{rows}a;{last}\n").x[1] == second
 
 
 @pytest.mark.parametrize(

@@ -106,7 +106,7 @@ def assess(
     ]
 
     owners = owners if twins is None else twins
-    X, (cv, splits) = encode(rows, roles), choose_splits(owners, dates)
+    X, (cv, splits) = encode(rows, roles), choose_splits(y, kind, owners, dates)
     # Weights that average one leave each learner's penalty as strong as it is without them.
     scaled = None if exposure is None else exposure.to_numpy(float) / exposure.mean()
     given, loss = loss is not None, DEFAULT_LOSS[kind] if loss is None else loss

@@ -84,22 +84,40 @@ def as_classes(y: pd.Series) -> pd.Series:
     return y if is_numeric_dtype(y) and (y % 1 == 0).all() else y.astype(str)
 
 
-def choose_splits(groups: pd.Series | None, time: pd.Series | None) -> tuple[Any, str]:
+def choose_splits(
+    y: pd.Series, kind: str, groups: pd.Series | None, time: pd.Series | None
+) -> tuple[Any, str]:
     """Return splits that fit inside their own training sets, to serve both loops, in words too."""
+    # No model can be fitted to one class alone, or to counts that are all zero.
+    barren = {"regression": [], "classification": y.unique().tolist()}.get(kind, [0])
     if time is not None:
-        dates = int(as_ranks(time).max()) + 1
+        ranks = as_ranks(time)
+        dates = int(ranks.max()) + 1
         if dates < 3:
             raise ValueError(
                 f"time needs 3 distinct values or more, but {time.name!r} has {dates}."
             )
         count = min(FOLDS, (dates - 1) // 2)
-        splits = ForwardSplit(count, test_size=dates // (2 * count + 1))
-        return splits, f"{count} forward in {time.name!r}, each trained only on earlier rows"
+        size = dates // (2 * count + 1)
+        first = y[ranks < dates - 2 * count * size]  # what the inner loop first trains on
+        for value in (value for value in barren if (first == value).all()):
+            raise ValueError(
+                f"{y.name!r} is {value!r} in all of the {len(first):,} earliest rows by "
+                f"{time.name!r}, on which the first model must train. Start the table later."
+            )
+        words = f"{count} forward in {time.name!r}, each trained only on earlier rows"
+        shared = "" if groups is None else f", which may be of the same {groups.name!r}"
+        return ForwardSplit(count, test_size=size), words + shared
     if groups is None:
         return FOLDS, f"{FOLDS} shuffled folds, which take the rows to be independent"
     if (found := groups.nunique()) < 4:
         raise ValueError(
             f"groups needs 4 distinct values or more, but {groups.name!r} has {found}."
+        )
+    for value in (value for value in barren if groups[y != value].nunique() < 3):
+        raise ValueError(
+            f"{y.name!r} is {value!r} outside one or two values of {groups.name!r}, so some "
+            "training sets would hold nothing else. It must vary across more groups."
         )
     count = min(FOLDS, found // 2)
     return count, f"{count} folds that keep each {groups.name!r} whole"

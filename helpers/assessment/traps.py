@@ -96,7 +96,7 @@ def about_target(y: pd.Series, kind: str, weights: pd.Series | None, roles: Role
     if kind == "classification":
         for label, size in y.value_counts().items():
             if size < 10:
-                yield f"Class {label!r} has only {size} rows: too few to learn or to judge."
+                yield f"Class {label!r} has too few rows ({size}) to learn or to judge."
             if label in ("NA", "N/A", "NaN", "NULL", "?", ""):
                 yield f"{label!r} was taken as a class. If it marks a gap, make it one."
     if weights is None:
@@ -107,5 +107,8 @@ def about_target(y: pd.Series, kind: str, weights: pd.Series | None, roles: Role
         evidence = total_evidence(y, weights)
         if kind != "count" and evidence > CLEAR:
             yield f"The target grows with {weights.name!r}. If it is a total, pass kind='count'."
-        if kind == "count" and evidence < -CLEAR:
-            yield f"The target does not grow with {weights.name!r}. For a rate, pass kind='rate'."
+        if kind == "count" and evidence < CLEAR:
+            yield (
+                f"The target was divided by {weights.name!r}, but does not clearly grow with it. "
+                "To take the target as it stands, pass kind='rate'."
+            )

@@ -34,6 +34,8 @@ def usable_rows(table: Any, parts: dict, drop: list, keep: list) -> tuple[pd.Dat
             raise ValueError(f"{part} must name one of the columns {list(table)}, not {shown}.")
         if part != "target" and name == parts["target"]:
             raise ValueError(f"{name!r} is the target, so it cannot be in {part} too.")
+        if part == "keep" and name in drop:
+            raise ValueError(f"{name!r} is in both drop and keep. Take it out of one.")
     warnings = []
     for part, name in given:
         lacking, what = table[name].isna().to_numpy(), "missing"
@@ -68,7 +70,7 @@ def usable_inputs(
             refuse_odd_cells(rows[name], f"keep=[{name!r}]")
         if rows[name].nunique(dropna=False) < 2:
             names.remove(name)
-            warnings.append(f"{name!r} is the same in every row, and was left out.")
+            warnings.append(f"{name!r} is empty or never varies, and was left out.")
         elif is_identifier(rows[name]):
             names.remove(name)
             repeats = rows[name].dropna().duplicated().any() and parts["groups"] is None

@@ -91,6 +91,12 @@ def test_counts_are_divided_by_their_exposure():
     assert (by_hand.kind, by_hand.estimate) == ("rate", pytest.approx(report.estimate))
 
 
+def test_a_count_is_not_quietly_divided_by_weights_that_may_be_no_exposure():
+    weights = pd.Series(np.linspace(900, 1100, 60), name="w")
+    (warning,) = traps.about_target(pd.Series([0, 1, 3] * 20), "count", weights, {})
+    assert "divided by 'w'" in warning and "kind='rate'" in warning
+
+
 def test_columns_that_give_the_target_away_are_named():
     table = policies(1000).assign(any=lambda t: t.claims > 0)
     table["paid"] = table.claims * np.random.default_rng(1).gamma(1, 900, 1000)
@@ -210,6 +216,7 @@ def test_a_row_is_encoded_without_regard_to_the_others(seed, rows):
 
 
 TABLE = houses(60)
+LATE = TABLE.assign(price=[0] * 40 + [1] * 20, day=range(60), street=np.arange(60) // 10)
 
 
 @pytest.mark.parametrize(
@@ -221,6 +228,10 @@ TABLE = houses(60)
         (TABLE, {"weights": "size"}, "'size' is negative"),
         (TABLE, {"groups": "town"}, "groups needs 4"),
         (TABLE, {"time": "price"}, "is the target"),
+        (TABLE, {"drop": "size", "keep": "size"}, "both drop and keep"),
+        (LATE, {"time": "day"}, "'price' is 0 in all of the 12 earliest rows by 'day'"),
+        (LATE, {"time": "day", "kind": "count"}, "is 0 in all of the 12 earliest"),
+        (LATE, {"groups": "street"}, "is 0 outside one or two values of 'street'"),
         (TABLE, {"kind": "ordinal"}, "kind must be"),
         (TABLE, {"kind": "count"}, "cannot be negative"),
         (TABLE, {"kind": "classification"}, "60 classes"),

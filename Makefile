@@ -27,6 +27,7 @@ expected: | $(UV)
 bench: | $(UV)
 	TQDM_DISABLE=1 $(RUN) --group bench python -m benchmarks.speed
 	TQDM_DISABLE=1 $(RUN) python -m benchmarks.scaling
+	TQDM_DISABLE=1 $(RUN) python -m benchmarks.tables
 
 coverage: | $(UV)
 	$(RUN) python -m benchmarks.coverage

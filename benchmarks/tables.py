@@ -1,15 +1,14 @@
-"""Time `read_table` and `assess` on made-up tables: ``python -m benchmarks.tables``."""
+"""Time `read_table` and `assess` on made-up tables of 20 mixed columns, with default settings."""
 
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import process_time
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import helpers as hp
+from benchmarks.timing import best_seconds, print_row
 
 
 def made_up(rows: int) -> pd.DataFrame:
@@ -24,26 +23,25 @@ def made_up(rows: int) -> pd.DataFrame:
     return table.assign(day=day, y=y)
 
 
-def report(work: str, function: Callable[..., Any], *args: Any, **options: Any) -> None:
-    start = process_time()
-    function(*args, **options)
-    print(f"{work}: {process_time() - start:.1f} s of CPU", flush=True)
-
-
 def main() -> None:
+    print_row(["Work", "Rows", "Seconds"], header=True)
     with TemporaryDirectory() as folder:
-        for rows in (10_000, 100_000):
-            made_up(rows).to_csv(path := Path(folder, "table.csv"), index=False)
-            report(f"read_table, {rows:,} rows", hp.read_table, path)
+        made_up(100_000).to_csv(path := Path(folder, "table.csv"), index=False)
+        for name, read in (("`read_table`", hp.read_table), ("`pandas.read_csv`", pd.read_csv)):
+            print_row([name, "100,000", f"{best_seconds(read, path):.1f}"])
     table = made_up(10_000)
     exposure = np.random.default_rng(1).uniform(0.1, 1, len(table))
     counts = np.random.default_rng(2).poisson(exposure * np.exp(table.y / 4))
-    report("assess, regression", hp.assess, table, "y", n_jobs=1)
     weighted = table.assign(y=counts, x13=exposure)
-    report("assess, counts with exposure", hp.assess, weighted, "y", weights="x13", n_jobs=1)
+    calls = {
+        "regression": partial(hp.assess, table),
+        "counts with exposure": partial(hp.assess, weighted, weights="x13"),
+    }
     for count in (2, 4, 10):
         labelled = table.assign(y=pd.qcut(table.y, count).astype(str))
-        report(f"assess, {count} classes", hp.assess, labelled, "y", n_jobs=1)
+        calls[f"{count} classes"] = partial(hp.assess, labelled)
+    for kind, call in calls.items():
+        print_row([f"`assess`, {kind}", "10,000", f"{best_seconds(call, 'y'):.0f}"])
 
 
 if __name__ == "__main__":

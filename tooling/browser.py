@@ -15,6 +15,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 MISSING = "Chromium was not found: install it, or set CHROMIUM to its path."
 QUIET = ["--disable-background-networking", "--disable-component-update"]
+TYPESET = "async () => { await window.MathJax?.startup?.promise; await document.fonts.ready }"
 
 
 def find_chromium() -> str | None:
@@ -54,5 +55,5 @@ def visit(browser: Browser, site: str, path: str, **options: Any) -> tuple[Page,
     page.on("response", lambda reply: None if reply.ok else faults.append(f"lacks {reply.url}"))
     page.on("pageerror", lambda error: faults.append(f"raises {error}"))
     page.goto(site + path)
-    page.evaluate("async () => { await window.MathJax?.startup?.promise; await document.fonts.ready }")
+    page.evaluate(TYPESET)
     return page, faults

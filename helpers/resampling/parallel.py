@@ -1,6 +1,8 @@
 """Independent tasks, spread over cores only when that pays."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from time import monotonic
 from typing import Any, TypeVar
 
@@ -16,6 +18,7 @@ TRIAL_SECONDS = 0.05  # time enough to judge the pace
 WORTH_STARTING, WORTH_REUSING = 5.0, 0.2
 WORKERS_LINGER = 240.0
 _workers_last_used = -float("inf")
+_bar_is_open = ContextVar("bar_is_open", default=False)
 
 
 def run_tasks(
@@ -36,7 +39,7 @@ def run_tasks(
     automatic = n_jobs is None and configured_jobs is None and isinstance(backend, LokyBackend)
     results: list[Outcome] = []
     tasks, start = iter(tasks), monotonic()
-    with tqdm(total=count, delay=2, mininterval=0.5, leave=False, unit="task") as bar:
+    with _progress(count, in_worker=bool(backend.nesting_level)) as bar:
         if automatic or n_jobs == 1 or backend.nesting_level:
             for arguments in tasks:
                 results.append(function(*arguments))
@@ -51,6 +54,18 @@ def run_tasks(
             if isinstance(backend, LokyBackend) and workers.n_jobs != 1:
                 _workers_last_used = monotonic()
     return results
+
+
+@contextmanager
+def _progress(count: int, in_worker: bool) -> Iterator[tqdm]:
+    """Show a bar once the work proves long, but only for the outermost loop."""
+    quiet = {"disable": True} if in_worker or _bar_is_open.get() else {}
+    token = _bar_is_open.set(True)
+    try:
+        with tqdm(total=count, delay=2, mininterval=0.5, leave=False, unit="task", **quiet) as bar:
+            yield bar
+    finally:
+        _bar_is_open.reset(token)
 
 
 def _worth_spreading(elapsed: float, done: int, count: int) -> bool:

@@ -69,6 +69,11 @@ class Column:
         if self._mostly(DATE):
             orders = [True, False] if dayfirst is None else [dayfirst]
             readings = _best({first: _dates(self.words, first) for first in orders})
+            if dayfirst is None and _year_may_come_first(self.words):
+                self._refuse(
+                    f"is ambiguous: {self._at(self.words)} may begin with its year. If so, write "
+                    "the years in full. If not, pass dayfirst=True or dayfirst=False"
+                )
             return self._settle(readings, "date", "dayfirst=True or dayfirst=False")
         if self.values.empty:
             return pd.Series(np.nan, self.first_rows.index)
@@ -151,6 +156,11 @@ def _numbers(values: pd.Series, decimal: str) -> pd.Series:
         return number / 100 if unit == "%" else number
 
     return values.map(read).astype(float)
+
+
+def _year_may_come_first(words: pd.Series) -> bool:
+    """With dashes, 24-01-15 is in 2024 in Sweden and in 2015 in the Netherlands."""
+    return bool(pd.to_datetime(words.str[:8], format="%y-%m-%d", errors="coerce").notna().all())
 
 
 def _dates(words: pd.Series, dayfirst: bool) -> pd.Series:

@@ -6,8 +6,10 @@ import joblib
 import pytest
 from pandas.testing import assert_frame_equal
 from sklearn.tree import DecisionTreeRegressor
+from tqdm import tqdm
 
 import helpers as hp
+from helpers.resampling import parallel
 
 X, Y = hp.linear_process([1, 1, 1]).sample(60)
 TREES = hp.grid(DecisionTreeRegressor(max_features=1), max_depth=[2, 4])
@@ -44,3 +46,13 @@ def test_a_dask_cluster():
         assert processes_used() == set(client.run(os.getpid).values())
         on_cluster = answers(None)
     assert_frame_equal(on_cluster, answers(1), check_exact=True)
+
+
+def test_only_the_outermost_loop_shows_progress(monkeypatch, capsys):
+    def at_once(total, disable=False, **options):
+        return tqdm(total=total, disable=disable, bar_format="<{total} tasks>")
+
+    monkeypatch.setattr(parallel, "tqdm", at_once)
+    hp.nested_cv(TREES, X, Y, loss="squared", cv=3, inner_cv=4, n_jobs=1)
+    before_the_final_choice = capsys.readouterr().err.partition("<8 tasks>")[0]
+    assert set(before_the_final_choice.split()) == {"<3", "tasks>"}

@@ -129,6 +129,7 @@ def test_a_late_cell_settles_the_decimal_mark(read, last, second):
         ("k\tx\na\té\n".encode("utf-16"), "encoding='utf-16'", {"encoding": "utf-16"}, ["é"]),
         ("k;x\na;1.234\nb;5\n", "'1.234' in row 2.*decimal=", {"decimal": ","}, [1234, 5]),
         ('k,x\na,"1,234"\nb,5\n', "'1,234' in row 2.*decimal=", {"decimal": "."}, [1234, 5]),
+        ("k,x\na,24-01-15\n", "its year", {"dayfirst": True}, [pd.Timestamp("2015-01-24")]),
         ("k,x\na,1/2/2024\n", "dayfirst=", {"dayfirst": True}, [pd.Timestamp("2024-02-01")]),
         ("k,x\na,1\nb,?\nc,3\n", r"'x'.*'\?' in row 3.*missing=", {"missing": "?"}, [1, 3]),
         ("k,x\na,1\nb,2\nc,3+\n", r"'3\+' in row 4.*text=", {"text": ["x"]}, ["1", "2", "3+"]),

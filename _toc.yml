@@ -35,23 +35,41 @@ parts:
   - caption: "Exercises"
     chapters:
       - file: exercises/01-predictive-modelling
+        title: For chapter 1
       - file: exercises/02-toy-regression
+        title: For chapter 2
       - file: exercises/03-model-families
+        title: For chapter 3
       - file: exercises/04-kinds-of-problem
+        title: For chapter 4
       - file: exercises/05-losses
+        title: For chapter 5
       - file: exercises/06-classifiers
+        title: For chapter 6
       - file: exercises/07-bias-variance
+        title: For chapter 7
       - file: exercises/08-optimism
+        title: For chapter 8
       - file: exercises/09-cross-validation
+        title: For chapter 9
       - file: exercises/10-leakage
+        title: For chapter 10
       - file: exercises/11-tuning
+        title: For chapter 11
       - file: exercises/12-bootstrap
+        title: For chapter 12
       - file: exercises/13-uncertainty
+        title: For chapter 13
       - file: exercises/14-trial
+        title: For chapter 14
       - file: exercises/15-computers
+        title: For chapter 15
       - file: exercises/16-computers-again
+        title: For chapter 16
       - file: exercises/17-beyond-accuracy
+        title: For chapter 17
       - file: exercises/18-money
+        title: For chapter 18
   - caption: "Appendices"
     chapters:
       - file: chapters/published-figures

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import partial
 
 from sklearn.dummy import DummyRegressor
 from threadpoolctl import threadpool_limits
@@ -9,6 +10,8 @@ from threadpoolctl import threadpool_limits
 import helpers as hp
 from benchmarks.races import all_races
 from benchmarks.timing import best_seconds, print_row
+
+quickest = partial(best_seconds, budget=15)  # one run alone can be out by a third
 
 
 def main() -> None:
@@ -21,12 +24,12 @@ def main() -> None:
         if sys.argv[1:] and not any(word in race.work for word in sys.argv[1:]):
             continue
         with threadpool_limits(1):
-            one = best_seconds(race.ours, 1), best_seconds(race.peer, 1)
+            one = quickest(race.ours, 1), quickest(race.peer, 1)
         # Both sides share joblib's workers, so neither should pay for starting them.
         hp.compare(DummyRegressor(), [0.0] * 20, range(20), loss="squared", n_jobs=2)
         with threadpool_limits(2):
-            ours = min(best_seconds(race.ours, jobs) for jobs in (None, 2))
-            peer = min(one[1], best_seconds(race.peer, 2)) if race.peer_uses_cores else one[1]
+            ours = min(quickest(race.ours, jobs) for jobs in (None, 2))
+            peer = min(one[1], quickest(race.peer, 2)) if race.peer_uses_cores else one[1]
         cells = [(f"{a:.3g}", f"{b:.3g}", f"**{b / a:,.1f}x**") for a, b in (one, (ours, peer))]
         print_row([race.work, race.peer_name, *cells[0], *cells[1]])
 

@@ -28,7 +28,7 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         made_up(100_000).to_csv(path := Path(folder, "table.csv"), index=False)
         for name, read in (("`read_table`", hp.read_table), ("`pandas.read_csv`", pd.read_csv)):
-            print_row([name, "100,000", f"{best_seconds(read, path):.1f}"])
+            print_row([name, "100,000", f"{best_seconds(read, path):.2g}"])
     table = made_up(10_000)
     exposure = np.random.default_rng(1).uniform(0.1, 1, len(table))
     counts = np.random.default_rng(2).poisson(exposure * np.exp(table.y / 4))

@@ -4,13 +4,11 @@ from collections.abc import Callable, Sequence
 from time import perf_counter
 from typing import Any
 
-BUDGET_SECONDS = 1.0
 
-
-def best_seconds(call: Callable[..., Any], *arguments: Any) -> float:
-    """Return the quickest of as many runs as fit in the budget: at least one, at most twenty."""
+def best_seconds(call: Callable[..., Any], *arguments: Any, budget: float = 1.0) -> float:
+    """Return the quickest run. Another starts, up to twenty, until `budget` seconds are spent."""
     times: list[float] = []
-    while sum(times) < BUDGET_SECONDS and len(times) < 20:
+    while sum(times) < budget and len(times) < 20:
         start = perf_counter()
         call(*arguments)
         times.append(perf_counter() - start)

@@ -76,10 +76,13 @@ def check_sliders(page):
 
 def check_accessibility(page, **options):
     # Preloading fetches the stylesheets again, at the wrong address, for rules that we do not use.
-    options |= {"resultTypes": ["violations"], "preload": False}
+    options |= {"resultTypes": ["violations", "incomplete"], "preload": False}
     found = Axe().run(page, options=options).response
     grave = [rule for rule in found["violations"] if rule["impact"] in ("serious", "critical")]
     assert not grave, [(rule["id"], [n["html"][:150] for n in rule["nodes"][:3]]) for rule in grave]
+    # axe takes text in the very colour of its background to be hidden on purpose.
+    doubts = [node for rule in found["incomplete"] for node in rule["nodes"]]
+    assert not [node["html"][:150] for node in doubts if "equalRatio" in str(node["any"])]
 
 
 def check_phone(page):

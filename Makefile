@@ -16,7 +16,7 @@ test: | $(UV)
 
 lab: | $(UV)
 	$(RUN) python -m tooling.lab
-	$(RUN) jupyter lab lab
+	$(RUN) jupyter lab lab $(OPTIONS)
 
 lint: | $(UV)
 	$(RUN) ruff check . && $(RUN) ruff format --check . && $(RUN) mypy

@@ -8,6 +8,7 @@ from nbformat import NotebookNode
 
 ROOT = Path(__file__).resolve().parent.parent
 EXPECTED = ROOT / "tests" / "expected"
+HTML = ROOT / "_build" / "html"
 
 
 def all_pages() -> list[Path]:

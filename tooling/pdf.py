@@ -6,9 +6,8 @@ from playwright.sync_api import Page
 
 from tooling.browser import MISSING, chromium, find_chromium, serving, visit
 from tooling.one_page import one_page
-from tooling.pages import ROOT
+from tooling.pages import HTML, ROOT
 
-HTML = ROOT / "_build" / "html"
 PDF = ROOT / "_build" / "how-good-is-my-model.pdf"
 TEXT_WIDTH = 680  # pixels between the margins of an A4 page
 MARGINS = {"top": "18mm", "bottom": "18mm", "left": "15mm", "right": "15mm"}

@@ -35,7 +35,7 @@ def _cells(page: NotebookNode, converter: Converter) -> Iterator[NotebookNode]:
         if cell.cell_type != "code":
             yield v4.new_markdown_cell(converter.markdown(cell.source))
         elif not pages.has_tag(cell, "remove-cell"):
-            folded = pages.has_tag(cell, "hide-input") or pages.has_tag(cell, "remove-input")
+            folded = pages.has_tag(cell, "hide-input")
             metadata = {"jupyter": {"source_hidden": True}} if folded else {}
             yield v4.new_code_cell(cell.source.strip(), metadata=metadata)
             if caption := cell.metadata.get("mystnb", {}).get("figure", {}).get("caption"):

@@ -5,6 +5,8 @@ import numpy as np
 from helpers.arrays import Floats
 from helpers.checking import Check, Choice, Function
 
+from .chapter06 import scale_odds
+
 
 def terms_of_a_loan(rng: np.random.Generator) -> tuple[float, ...]:
     return tuple(rng.uniform([800, 0.15, 0.4, 20], [2000, 0.3, 0.7, 90]).tolist())
@@ -16,10 +18,6 @@ def chances_and_shares(rng: np.random.Generator) -> tuple[Floats, float, float]:
 
 def odds(p: float) -> float:
     return p / (1 - p)
-
-
-def multiply_odds(p: Floats, factor: float) -> Floats:
-    return factor * p / (factor * p + 1 - p)
 
 
 def a_customer(rng: np.random.Generator) -> tuple[float, float, float]:
@@ -50,20 +48,20 @@ CHECKS: dict[str, Check] = {
         },
     ),
     "18.2": Function(
-        lambda p, table, true: multiply_odds(p, odds(true) / odds(table)),
+        lambda p, table, true: scale_odds(p, odds(true) / odds(table)),
         chances_and_shares,
         mistakes={
             "That scales the probabilities, so even a certain default becomes unlikely.": (
                 lambda p, table, true: p * true / table
             ),
             "That is right only for a table that is half bad.": (
-                lambda p, table, true: multiply_odds(p, odds(true))
+                lambda p, table, true: scale_odds(p, odds(true))
             ),
             "The share of good loans changes too, so the two shares must also become odds.": (
-                lambda p, table, true: multiply_odds(p, true / table)
+                lambda p, table, true: scale_odds(p, true / table)
             ),
             "That raises the chances, which are already too high.": (
-                lambda p, table, true: multiply_odds(p, odds(table) / odds(true))
+                lambda p, table, true: scale_odds(p, odds(table) / odds(true))
             ),
             "Those are odds. One step remains.": (
                 lambda p, table, true: p / (1 - p) * odds(true) / odds(table)

@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 
 from tooling import pages
 from tooling.browser import MISSING, chromium, find_chromium, serving, visit
+from tooling.pages import HTML
 
-HTML = pages.ROOT / "_build" / "html"
 PATHS = [f"{page.parent.name}/{page.stem}.html" for page in pages.all_pages()]
 PHONE = {"width": 375, "height": 740}
 each_page = pytest.mark.parametrize("path", PATHS)

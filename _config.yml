@@ -19,6 +19,7 @@ html:
 sphinx:
   extra_extensions: [sphinx-mathjax-offline, sphinx.ext.autodoc, sphinx.ext.napoleon, sphinx.ext.viewcode]
   local_extensions:
+    tooling.answer_forms: .
     tooling.download_notebooks: .
     tooling.drop_thebe: .
     tooling.fold_solutions: .

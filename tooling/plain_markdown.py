@@ -18,6 +18,7 @@ from mdit_py_plugins.myst_blocks import myst_block_plugin
 from pybtex.database import BibliographyData, Entry
 
 from tooling import citations, pages
+from tooling.questions import Question
 
 PARSER = MarkdownIt().enable("table")
 for plugin in (amsmath_plugin, colon_fence_plugin, dollarmath_plugin, myst_block_plugin):
@@ -84,6 +85,8 @@ class Converter:
 
     def _directive(self, opening: str, content: str) -> str:
         name, _, title = opening.partition(" ")
+        if name == "{question}":
+            return self.markdown(Question.parse(content).with_folded_answer())
         body = self.markdown(re.sub(r"\A(:[\w-]+:.*\n)*", "", content))
         if name == "{admonition}":
             return indent(f"**{self._inline(title)}**\n\n{body}", "> ", lambda line: True)

@@ -1,15 +1,18 @@
 """The kinds of check. In each, ``mistakes`` maps a message to the wrong answer that earns it."""
 
+import math
 import re
-from collections.abc import Callable, Collection, Mapping
+import sys
+from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import KW_ONLY, dataclass, field
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from .calling import attempt
-from .matching import describe, matches, plain
+from .matching import Spans, accepted, describe, in_order_of_labels, matches, near, plain, within
 
 
 @dataclass(frozen=True)
@@ -30,25 +33,58 @@ class Check:
 
 @dataclass(frozen=True)
 class Value(Check):
-    """A number, or several. Give a function of no arguments for any that must be computed."""
+    """A number, or several, each named in ``parts``.
+
+    Give a function of no arguments for any right or wrong value that must be computed.
+    """
 
     expected: Any
     rtol: float = 0.005  # so three significant digits are always enough
     atol: float = 0.0
+    parts: Sequence[str] = field(default=(), kw_only=True)
 
     def fault(self, answer: Any) -> str | None:
-        expected = _computed(self.expected)
-        if matches(answer, expected, self.rtol, self.atol, rounded=True):
-            return None
-        for message, wrong in self.mistakes.items():
-            if matches(answer, _computed(wrong), self.rtol, self.atol, rounded=True):
+        expected, readings = _computed(self.expected), [answer, in_order_of_labels(answer)]
+        for message, known in [(None, expected), *self.mistakes.items()]:
+            known = _computed(known)
+            if any(matches(one, known, self.rtol, self.atol, rounded=True) for one in readings):
                 return message
-        return _wrong_form("The answer", answer, expected) or (
-            "Check your working, and do not round too much. The hint may help."
-        )
+        return _wrong_form("The answer", answer, expected) or self._part_by_part(readings[-1])
 
     def wrong_answers(self) -> Mapping[str, Any]:
         return {message: _computed(wrong) for message, wrong in self.mistakes.items()}
+
+    def spans(self, known: Any) -> list[Spans]:
+        """Return, for each part, the numbers that count as a right or wrong answer."""
+        return [accepted(one, self.rtol, self.atol, rounded=True) for one in _numbers(known)]
+
+    def remarks(self) -> dict[str, list[Spans]]:
+        """Map each remark to the spans of each part. A part earns the first remark that it fits."""
+        numbers = _numbers(self.expected)
+        close = [near(one, self.rtol, self.atol) for one in numbers]
+        any_other = [[(-sys.float_info.max, sys.float_info.max)]] * len(numbers)
+        if len(numbers) == 1:
+            return {
+                "That is close. Did you round too much?": close,
+                "Check your working. The hint may help.": any_other,
+            }
+        return {
+            "Right: {}.": self.spans(self.expected),
+            "Close, so perhaps rounded too much: {}.": close,
+            "Wrong: {}.": any_other,
+        }
+
+    def _part_by_part(self, answer: Any) -> str:
+        numbers = _numbers(answer)
+        if not all(isinstance(number, Real) and math.isfinite(number) for number in numbers):
+            return "Give only finite numbers."
+        remarks = self.remarks()
+        names = self.parts or [f"number {place + 1}" for place in range(len(numbers))]
+        earned: dict[str, list[str]] = {remark: [] for remark in remarks}
+        for place, number in enumerate(numbers):
+            remark = next(one for one, spans in remarks.items() if within(number, spans[place]))
+            earned[remark].append(names[place])
+        return " ".join(one.format("; ".join(parts)) for one, parts in earned.items() if parts)
 
 
 @dataclass(frozen=True)
@@ -124,6 +160,12 @@ def _computed(value: Any) -> Any:
     return value() if callable(value) else value
 
 
+def _numbers(value: Any) -> list[Any]:
+    value = plain(_computed(value))
+    value = list(value.values()) if isinstance(value, dict) else value
+    return value if isinstance(value, list) else [value]
+
+
 def _wrong_form(subject: str, answer: Any, expected: Any) -> str | None:
     if describe(answer) != describe(expected):
         return f"{subject} should be {describe(expected)}, but it is {describe(answer)}."
@@ -135,8 +177,8 @@ def _wrong_form(subject: str, answer: Any, expected: Any) -> str | None:
 
 def _selection(answer: Any) -> set[Any] | None:
     items = plain(answer)
-    if isinstance(items, str) and re.fullmatch(r"\(?\w\)?(\s*,\s*\(?\w\)?)*", items):
-        items = re.findall(r"\w", items)  # letters as the worksheet prints them: "(c)", or "a, d"
+    if isinstance(items, str) and re.fullmatch(r"\W*[a-z](\W+(and )?\(?[a-z])*\W*", items):
+        items = re.findall(r"\b\w\b", items)  # as people write them: "(c)", "a, d" or "a and d"
     try:
         return set(items if isinstance(items, list) else [items])
     except TypeError:

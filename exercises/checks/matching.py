@@ -1,6 +1,7 @@
 """Whether two answers say the same thing, whatever form they take."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Set
 from decimal import Decimal
 from numbers import Integral, Real
@@ -8,6 +9,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
+Spans = list[tuple[float, float]]  # each from a lowest number to a highest
 
 
 def plain(value: Any) -> Any:
@@ -51,6 +54,42 @@ def describe(value: Any) -> str:
     return "a number" if isinstance(value, Real) else f"a {type(value).__name__}"
 
 
+def accepted(expected: Any, rtol: float, atol: float, rounded: bool) -> Spans:
+    """Return the numbers that count as the expected one."""
+    y = float(expected)
+    if math.isinf(y):
+        return [(y, y)]
+    if isinstance(expected, Integral):
+        slack = atol + 1e-5  # a root finder stops just short of a whole number
+        return [(y - slack, y + slack)]
+    slack, two_digits = max(rtol * abs(y), atol + 1e-12), float(f"{y:.2g}")
+    return [(y - slack, y + slack)] + ([(two_digits,) * 2] if rounded and abs(y) < 10 else [])
+
+
+def near(expected: Any, rtol: float, atol: float) -> Spans:
+    """Return the numbers that too much rounding would explain, in the working or at the end."""
+    if isinstance(expected, Integral):
+        return []
+    short = [float(f"{expected:.{digits}g}") for digits in (1, 2)]
+    spans = [(x, x) for x in short if math.isclose(x, expected, rel_tol=0.1)]
+    return spans + accepted(expected, 3 * rtol, atol, rounded=False)
+
+
+def within(number: Any, spans: Spans) -> bool:
+    return any(low <= number <= high for low, high in spans)
+
+
+def in_order_of_labels(answer: Any) -> Any:
+    """Sort values by the number in each one's label, so that "degree=10" follows "degree=9"."""
+    if not isinstance(answer, Mapping | pd.Series):
+        return answer
+    numbers = [re.findall(r"\d+(?:\.\d+)?", str(label)) for label, _ in answer.items()]
+    if any(len(found) != 1 for found in numbers):
+        return answer
+    values = [value for _, value in answer.items()]
+    return [values[place] for place in np.argsort([float(found[0]) for found in numbers])]
+
+
 def matches(
     answer: Any, expected: Any, rtol: float = 1e-6, atol: float = 0.0, rounded: bool = False
 ) -> bool:
@@ -84,13 +123,6 @@ def matches(
             return len(a) == len(b) and all(map(same, a, b))
         if not (isinstance(a, Real) and isinstance(b, Real)):
             return type(a) is type(b) and bool(a == b)
-        x, y = float(a), float(b)
-        if isinstance(b, Integral):
-            return abs(x - y) <= atol + 1e-5  # a root finder stops just short of a whole number
-        return (
-            math.isclose(x, y, rel_tol=rtol, abs_tol=atol + 1e-12)
-            or (math.isnan(x) and math.isnan(y))
-            or (rounded and abs(y) < 10 and x == float(f"{y:.2g}"))
-        )
+        return within(a, accepted(b, rtol, atol, rounded)) or (math.isnan(a) and math.isnan(b))
 
     return same(plain(answer), plain(expected))

@@ -161,3 +161,32 @@ def blind_to_ties(y, chance):
 )
 def test_answers_as_readers_give_them(exercise, answer, right):
     assert bool(hp.check(exercise, answer)) == right
+
+
+@pytest.mark.parametrize("answer", ["a, d", "(a), (d)", "d and a", "A D", "a. and d.", "a & d"])
+def test_letters_as_people_write_them(mark, answer):
+    assert mark(Choice({"a", "d"}, "abcd"), answer)
+
+
+@pytest.mark.parametrize(
+    ("expected", "answer", "blamed"),
+    [(51.96, 52.4, True), (292.6, 290, True), (0.368, 0.4, True), (51.96, 60, False)]
+    + [(1400.5, 1000, False), (27, 26.9, False), (2.0, np.nan, False)],
+)
+def test_rounding_is_blamed_only_when_the_answer_is_close(mark, expected, answer, blamed):
+    verdict = mark(Value(expected), answer)
+    assert not verdict and ("round" in verdict.message) == blamed
+
+
+def test_the_wrong_part_is_named(mark):
+    check = Value([12.34, 5, 0.5], parts=["Bias", "Folds", "Share"])
+    assert mark(check, [12.34, 6, 0.5]).message == "Right: Bias; Share. Wrong: Folds."
+    assert mark(check, [12, 5, 9]).message == (
+        "Right: Folds. Close, so perhaps rounded too much: Bias. Wrong: Share."
+    )
+
+
+def test_values_are_ordered_by_the_numbers_in_their_labels(mark):
+    errors = pd.Series({f"degree={degree}": float(degree) for degree in range(1, 11)})
+    check = Value(errors.tolist())
+    assert mark(check, errors.sort_index()) and not mark(check, errors.sort_index().tolist())

@@ -1,0 +1,23 @@
+"""Marking is fair to answers that were written without sight of the solutions or the checks."""
+
+import runpy
+
+import pytest
+
+import helpers as hp
+from tooling.pages import ROOT
+
+WORKSHEETS = sorted((ROOT / "exercises").glob("[0-9]*.md"))
+
+
+@pytest.mark.parametrize("page", WORKSHEETS, ids=lambda page: page.stem)
+def test_other_right_answers_pass_and_plausible_wrong_ones_fail(page):
+    answers = runpy.run_path(ROOT / "tests" / "answers" / f"chapter{page.stem[:2]}.py")
+    unfair = [
+        f"{kind}[{exercise!r}][{place}]: {verdict}"
+        for kind, status in (("RIGHT", "correct"), ("WRONG", "not right yet"))
+        for exercise, given in answers[kind].items()
+        for place, answer in enumerate(given)
+        if (verdict := hp.check(exercise, answer)).status != status
+    ]
+    assert not unfair, "\n".join(unfair)

@@ -19,7 +19,7 @@ from helpers.losses import Loss, pinball, tweedie
 from helpers.measures import Measure, measure
 from helpers.models import PolynomialRegression, grid
 from helpers.neighbors import NeighborsClassifier, NeighborsRegressor
-from helpers.plots import colours, plot_intervals, plot_splits, slider, use_style
+from helpers.plots import colours, plot_intervals, plot_splits, use_style
 from helpers.processes import Process, linear_process, logistic_process, toy_process
 from helpers.published_intervals import error_interval
 from helpers.report import Assessment
@@ -35,6 +35,7 @@ from helpers.simulation import (
     simulate,
     true_error,
 )
+from helpers.sliders import slider
 from helpers.splits import ForwardSplit
 from helpers.tables import read_table
 

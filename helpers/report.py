@@ -1,12 +1,10 @@
 """What `assess` returns, and how it shows itself: as text, in a notebook, and as a page."""
 
-import base64
 import platform
 from dataclasses import dataclass, field
 from functools import partial
 from html import escape
 from importlib.metadata import version
-from io import BytesIO
 from os import PathLike
 from pathlib import Path
 from textwrap import fill
@@ -22,7 +20,7 @@ from helpers.cross_validation import Comparison
 from helpers.diagnostics import calibration
 from helpers.held_out import HeldOut
 from helpers.losses import Loss
-from helpers.plots import as_text, colours, plot_intervals
+from helpers.plots import as_image, as_text, colours, plot_intervals
 from helpers.results import Interval
 from helpers.splits import Splits
 
@@ -227,12 +225,10 @@ class Assessment(Interval):
         }
 
     def _picture(self) -> str:
-        picture = BytesIO()
-        self.plot().savefig(picture, format="png", dpi=110, facecolor="white")
-        return (
-            f'<img src="data:image/png;base64,{base64.b64encode(picture.getvalue()).decode()}" '
-            'alt="Two plots of the tables above: the gaps between the candidates, and actual '
-            'against predicted." style="max-width:100%;margin-top:1em">'
+        return as_image(
+            self.plot(),
+            "Two plots of the tables above: the gaps between the candidates, and actual "
+            "against predicted.",
         ) + _paragraph(
             "Left: each candidate's gap and its interval, with the model kept filled in. Right: "
             "points near the diagonal mean that its predictions can be taken at face value."

@@ -39,14 +39,6 @@ def test_a_bar_with_an_infinite_limit_runs_to_the_edge():
     plt.close(ax.figure)
 
 
-def test_a_slider_has_a_frame_for_each_value_and_leaves_no_figure_open():
-    before = plt.get_fignums()
-    text = dict.fromkeys(["label", "caption", "alt"], AWKWARD)
-    html = hp.slider(lambda value: plt.subplots(), [1, AWKWARD], **text)._repr_html_()
-    assert html.count("<img") == 2 and "<b>" not in html
-    assert plt.get_fignums() == before
-
-
 @pytest.mark.parametrize("scale, shown", [(1e-7, "3.5e-14"), (1, "3.5"), (1e4, "350000000")])
 def test_an_error_shows_its_digits_in_any_units(scale, shown):
     found = hp.Interval(3.5 * scale**2, 0.0, 1.0)

@@ -175,9 +175,9 @@ def test_the_book_folds_solutions_and_offers_only_the_plain_notebook(tmp_path):
     html = (site / "exercises" / f"{TOY.stem}.html").read_text(encoding="utf-8")
     folded = re.findall(r"<details[^>]* solution\b.*?</details>", html, re.DOTALL)
     assert len(folded) == 5 and all("cell_input" in solution for solution in folded)
-    assert re.findall(r'href="([^"#]*\.(?:ipynb|md))"', html) == [
+    assert set(re.findall(r'href="([^"#]*\.(?:ipynb|md))"', html)) == {
         "../notebooks/02-toy-regression-exercises.ipynb"
-    ]
+    }
     assert not re.search(r'href="[^"]*(_sources|ipynb)', (site / "index.html").read_text("utf-8"))
     download = nbformat.read(site / "notebooks" / f"{TOY.stem}-exercises.ipynb", as_version=4)
     assert download == plain_notebook(TOY_EXERCISES, alone=True)

@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := $(or $(shell command -v uv),.uv/bin/uv)
 RUN = $(UV) run --locked
 
-.PHONY: book pdf test lab lint expected bench coverage trials
+.PHONY: book pdf test test-install lab lint expected bench coverage trials
 
 book: | $(UV)
 	$(RUN) jupyter-book build . --all --warningiserror --nitpick --keep-going
@@ -14,9 +14,12 @@ pdf: book
 test: | $(UV)
 	$(RUN) pytest -n auto --maxprocesses 4 --dist loadfile
 
+test-install: | $(UV)
+	$(RUN) pytest -m network tests/book/test_front_page.py
+
 lab: | $(UV)
 	$(RUN) python -m tooling.lab
-	$(RUN) jupyter lab lab $(OPTIONS)
+	$(RUN) jupyter lab lab --LabApp.default_url=/lab/tree/start-here.ipynb $(OPTIONS)
 
 lint: | $(UV)
 	$(RUN) ruff check . && $(RUN) ruff format --check . && $(RUN) mypy

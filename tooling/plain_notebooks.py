@@ -7,18 +7,31 @@ from nbformat import NotebookNode, v4
 
 from tooling import citations, pages
 from tooling.plain_markdown import Converter
-from tooling.worksheets import without_solutions
+from tooling.worksheets import without_solutions, without_starters
 
 BEYOND_HELPERS = ("seaborn",)
+HOW_TO_ANSWER = (
+    "Run the first cell before any other. Then replace each `...` with your answer, and run its "
+    "cell with Shift and Enter: `hp.check` will mark it."
+)
+IN_THE_BOOK = 'unfold "Solution" under this exercise in the book'
+POINTER = "SOLUTION-POINTER"  # stands in until the text has been converted
 
 
-def plain_notebook(page: Path, alone: bool = False) -> NotebookNode:
-    """Convert a page. One that travels ``alone`` links to no other, and says what it needs."""
+def plain_notebook(page: Path, alone: bool = False, solved: bool = False) -> NotebookNode:
+    """Convert a page, leaving out a worksheet's solutions or, if ``solved``, its starters.
+
+    One that travels ``alone`` links to no other, and says what it needs.
+    """
     source = pages.read(page)
     converter = Converter(page, not alone, citations.read_bibliography())
-    cells = [cell for cell in _cells(without_solutions(source), converter) if cell.source]
-    if page.parent.name == "exercises":
-        cells.append(v4.new_markdown_cell("*The book has a worked solution to each exercise.*"))
+    shown = without_starters(source) if solved else without_solutions(source, POINTER)
+    cells = [cell for cell in _cells(shown, converter) if cell.source]
+    if page.parent.name == "exercises" and not solved:
+        cells[0].source += f"\n\n{HOW_TO_ANSWER}"
+        where = IN_THE_BOOK if alone else f"open the [solutions](../solutions/{page.stem}.ipynb)"
+        for cell in cells:
+            cell.source = cell.source.replace(POINTER, f"*For a worked answer, {where}.*")
     if converter.cited:
         works = citations.references(list(converter.cited.values()))
         cells.append(v4.new_markdown_cell("\n- ".join(["## References\n", *works])))

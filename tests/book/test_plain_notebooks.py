@@ -42,7 +42,7 @@ def test_no_myst_solution_or_hidden_check_survives(page):
     assert not {cell.source.strip() for cell in hidden} & set(code)
     if page.parent.name == "chapters":
         assert len(code) + len(hidden) == len(pages.code_cells(pages.read(page)))
-    for link in re.findall(r"\]\((?!http)(\S+)\.ipynb\)", prose):
+    for link in re.findall(r"\]\((?!http|\.\./solutions)(\S+)\.ipynb\)", prose):
         assert (page.parent / f"{link}.md").resolve() in pages.notebooks()
 
 
@@ -79,6 +79,11 @@ def test_a_download_needs_nothing_that_was_left_behind(page, tmp_path):
             ":::{admonition} Mind\n:class: note\nA\n\n$$\nb\n$$\n:::",
             "> **Mind**\n> \n> A\n> \n> $$b$$",
         ),
+        (
+            ":::{question}\nWhich?\n\n- [ ] $a$\n  - Too\n    low.\n- [x] B\n  - So.\n:::",
+            "**Question.** Which?\n\n- **a.** $a$\n- **b.** B\n\n<details>\n"
+            "<summary>Answer</summary>\n\n**a. Wrong.** Too low.\n\n**b. Right.** So.\n\n</details>",
+        ),
         (":::{dropdown} Hint\n$a$\n:::", "<details>\n<summary>Hint</summary>\n\n$a$\n\n</details>"),
     ],
 )
@@ -108,7 +113,7 @@ def test_an_untouched_notebook_is_refreshed(tmp_path):
     opened = nbformat.read(path, as_version=4)
     opened.metadata.language_info = {"name": "python", "version": "3"}  # as JupyterLab saves it
     nbformat.write(opened, path)
-    assert lab.deliver(version("new"), path)
+    assert lab.deliver(version("new"), path) is None
     assert nbformat.read(path, as_version=4).cells[0].source == "new"
 
 
@@ -127,12 +132,20 @@ def test_a_readers_work_is_kept(tmp_path, work):
     work(theirs)
     nbformat.write(theirs, path)
     saved = path.read_bytes()
-    assert lab.deliver(version("old"), path) and not lab.deliver(version("new"), path)
+    assert lab.deliver(version("old"), path) is None
+    assert lab.deliver(version("new"), path) == lab.OUTDATED
     assert path.read_bytes() == saved
 
 
-@pytest.mark.parametrize("content", ["", "{ half", "{}", "[]", nbformat.writes(version("mine"))])
-def test_lab_names_what_it_left_alone(tmp_path, capsys, monkeypatch, content):
+NO_CELLS = '{"nbformat": 4, "nbformat_minor": 5, "metadata": {}, "cells": 3}'
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [(content, "damaged") for content in ("", "{ half", "{}", "[]", "null", NO_CELLS)]
+    + [(nbformat.writes(version("mine")), "newer")],
+)
+def test_lab_names_what_it_left_alone(tmp_path, capsys, monkeypatch, content, reason):
     monkeypatch.setattr(pages, "notebooks", lambda: [TOY, TOY_EXERCISES])
     lab.main(tmp_path)
     assert "newer" not in capsys.readouterr().out
@@ -140,8 +153,23 @@ def test_lab_names_what_it_left_alone(tmp_path, capsys, monkeypatch, content):
     theirs.write_text(content)
     lab.main(tmp_path)
     said = capsys.readouterr().out
-    assert "newer" in said and re.findall(r"  (\S+ipynb)", said) == [f"exercises/{theirs.name}"]
+    assert [word for word in ("damaged", "newer") if word in said] == [reason]
+    assert re.findall(r"  (\S+ipynb)", said) == [f"exercises/{theirs.name}"]
     assert theirs.read_text() == content
+
+
+def test_the_start_page_leads_to_every_chapter_and_each_exercise_to_its_solution(tmp_path):
+    lab.main(tmp_path)
+    start = nbformat.read(tmp_path / "start-here.ipynb", as_version=4)
+    linked = {tmp_path / link for link in re.findall(r"\]\((\S+\.ipynb)\)", prose_of(start))}
+    assert linked == {*tmp_path.glob("*/[0-9]*.ipynb"), tmp_path / "your-data.ipynb"}
+    for worksheet in (tmp_path / "exercises").iterdir():
+        solutions = f"../solutions/{worksheet.name}"
+        problems = prose_of(nbformat.read(worksheet, as_version=4)).split("\n## Exercise ")[1:]
+        assert all(f"]({solutions})" in problem for problem in problems)
+        solved = prose_of(nbformat.read(worksheet.parent / solutions, as_version=4))
+        assert solved.count("### Solution") == len(problems)
+        assert not re.search(RAW, solved, re.MULTILINE)
 
 
 def test_a_workbook_beside_the_readers_notebook_ends_in_a_saved_report(tmp_path, monkeypatch):

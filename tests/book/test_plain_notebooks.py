@@ -81,8 +81,8 @@ def test_a_download_needs_nothing_that_was_left_behind(page, tmp_path):
         ),
         (
             ":::{question}\nWhich?\n\n- [ ] $a$\n  - Too\n    low.\n- [x] B\n  - So.\n:::",
-            "**Question.** Which?\n\n- **a.** $a$\n- **b.** B\n\n<details>\n"
-            "<summary>Answer</summary>\n\n**a. Wrong.** Too low.\n\n**b. Right.** So.\n\n</details>",
+            "**Question.** Which?\n\n- **a.** $a$\n- **b.** B\n\n<details>\n<summary>"
+            "Answer</summary>\n\n**a. Wrong.** Too low.\n\n**b. Right.** So.\n\n</details>",
         ),
         (":::{dropdown} Hint\n$a$\n:::", "<details>\n<summary>Hint</summary>\n\n$a$\n\n</details>"),
     ],

@@ -24,9 +24,7 @@ def slider(values, words="size", **options):
 def test_each_value_has_a_frame_in_which_text_stays_text_and_no_figure_is_left_open(values):
     before = plt.get_fignums()
     html = slider(values, AWKWARD)
-    frames = [
-        (frame["data-label"], frame["data-value"]) for frame in html.select(".frame")
-    ]
+    frames = [(frame["data-label"], frame["data-value"]) for frame in html.select(".frame")]
     assert frames == [(AWKWARD, str(value)) for value in values]
     assert not html.b and plt.get_fignums() == before
 

@@ -17,5 +17,8 @@ dependencies:
   - statsmodels
   - pip
   - pip:
+      - fontpkg-ibm-plex-mono
+      - fontpkg-ibm-plex-sans
+      - fontpkg-ibm-plex-serif
       - sphinx-mathjax-offline
       - --editable .

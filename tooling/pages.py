@@ -19,9 +19,19 @@ def all_pages() -> list[Path]:
 
 
 def table_of_contents() -> tuple[str, dict[str, list[str]]]:
-    """Return the front page's name, and each part's caption with the names of its pages."""
+    """Return the front page's name, and each part's caption with the names of its pages.
+
+    The pages are in reading order: a chapter's worksheet follows it.
+    """
     toc = yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8"))
-    parts = {part["caption"]: [item["file"] for item in part["chapters"]] for part in toc["parts"]}
+    parts = {
+        part["caption"]: [
+            page["file"]
+            for chapter in part["chapters"]
+            for page in (chapter, *chapter.get("sections", []))
+        ]
+        for part in toc["parts"]
+    }
     return toc["root"], parts
 
 

@@ -35,5 +35,6 @@ sphinx:
     napoleon_use_param: false
     napoleon_use_rtype: false
     default_role: code
+    myst_heading_anchors: 3
     html_theme_options:
       navbar_persistent: []

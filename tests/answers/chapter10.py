@@ -1,0 +1,50 @@
+"""Answers to chapter 10's exercises, model-written from the problems alone."""
+
+import numpy as np
+import pandas as pd
+from sklearn.preprocessing import TargetEncoder
+
+
+def by_the_hint(train_codes, train_y, new_codes):
+    means = pd.Series(train_y).groupby(train_codes).mean()
+    return means.reindex(new_codes).fillna(train_y.mean())
+
+
+def by_loop(train_codes, train_y, new_codes):
+    return [
+        train_y[train_codes == code].mean() if code in train_codes else train_y.mean()
+        for code in new_codes
+    ]
+
+
+def by_scikit_learn(train_codes, train_y, new_codes):
+    encoder = TargetEncoder(smooth=0, target_type="continuous")
+    return encoder.fit(train_codes[:, None], train_y).transform(new_codes[:, None])
+
+
+def strangers_left_missing(train_codes, train_y, new_codes):
+    return pd.Series(train_y).groupby(train_codes).mean().reindex(new_codes)
+
+
+def strangers_get_zero(train_codes, train_y, new_codes):
+    return strangers_left_missing(train_codes, train_y, new_codes).fillna(0)
+
+
+def strangers_get_the_mean_of_means(train_codes, train_y, new_codes):
+    means = pd.Series(train_y).groupby(train_codes).mean()
+    return means.reindex(new_codes).fillna(means.mean())
+
+
+RIGHT = {
+    # The last two are simulations, of 5,000 and of 1,000 distinct rows.
+    "10.1": [[0.1, 0.02], (0.2 / 2, 0.2**2 / 2), [0.0994, 0.0212], [0.122, 0.02]],
+    "10.2": [by_the_hint, by_loop, by_scikit_learn],
+    "10.3": [7, 7.0, np.int64(7)],
+    "10.4": [{"a", "b"}, ["b", "a"], "a, b", "ab"],
+}
+WRONG = {
+    "10.1": [[0.2, 0.04], [0, 0], [0.4, 0.32]],
+    "10.2": [strangers_left_missing, strangers_get_zero, strangers_get_the_mean_of_means],
+    "10.3": [8, 1, 6],
+    "10.4": [{"a"}, {"a", "b", "d"}, {"a", "b", "c", "d"}],
+}

@@ -32,6 +32,8 @@ def fits_and_truth(rng: np.random.Generator) -> tuple[Floats, Floats]:
 CHECKS: dict[str, Check] = {
     "7.1": Value(
         [BEST_C, shrunk_error(BEST_C)],
+        atol=0.02,
+        parts=["Best c", "Expected squared error"],
         mistakes={
             "That is the unbiased choice. Would a little bias buy a fall in variance?": [
                 1.0,
@@ -42,6 +44,7 @@ CHECKS: dict[str, Check] = {
                 shrunk_error(BEST_C) - 9,
             ],
             "The mean of N rows varies less than one row does.": [0.1, 9.9],
+            "The standard deviation is 3. The decomposition needs its square.": [2 / 3, 10 / 3],
         },
     ),
     "7.2": Choice(
@@ -71,12 +74,16 @@ CHECKS: dict[str, Check] = {
     ),
     "7.4": Value(
         0.2 + 0.6 * CALLS_ZERO,
+        parts=["Expected loss with an SD of 0.05", "Expected loss with an SD of 0.2"],
         mistakes={
             "That is how often it makes the worse call. The class itself is random too.": (
                 CALLS_ZERO
             ),
             "Calling class 1 is sometimes wrong as well.": 0.8 * CALLS_ZERO,
             "That is how often it is right. The loss counts the mistakes.": 0.8 - 0.6 * CALLS_ZERO,
+            "Those are the other way round. Which SD makes a call of class 1 likelier?": (
+                0.2 + 0.6 * CALLS_ZERO[::-1]
+            ),
             "That is the expected Brier score. Under 0-1 loss the parts do not add.": [
                 0.16 + 0.16 + sd**2 for sd in (0.05, 0.2)
             ],
@@ -90,6 +97,21 @@ CHECKS: dict[str, Check] = {
             "That is worse than 10 rows, but another size is worse still.": 20,
             "Another size is far worse. Take the median over many training sets.": 45,
             "That size has the lowest error. You want the highest.": 100,
+        },
+    ),
+    "7.6": Value(
+        [6.0, 10.0, 3],
+        parts=["Error in the middle", "Error at the edge", "Best number of neighbours at the edge"],
+        mistakes={
+            "The new row has noise of its own, which adds to both errors.": [1.0, 5.0, 3],
+            "Square the bias before you add it.": [6.0, 8.0, 3],
+            "At the edge, all the neighbours lie on one side. What do they average?": [6.0, 6.0, 9],
+            "A mean of k targets has 1/k of the variance of one, not 1/k squared.": [5.2, 9.2, 2],
+            "The errors are right. One neighbour has no bias, but count its variance too.": [
+                6.0,
+                10.0,
+                1,
+            ],
         },
     ),
 }

@@ -55,17 +55,22 @@ CHECKS: dict[str, Check] = {
         admission(np.log(1000)),
         rtol=0.02,
         atol=0.0005,
+        parts=["Chance that AIC lets it in", "Chance that BIC lets it in"],
         mistakes={
             "BIC's logarithm is the natural one.": admission(3),
             "Those are the chances that the input is kept out.": [
                 1 - chance for chance in admission(np.log(1000))
             ],
             "Give AIC's chance first.": admission(np.log(1000))[::-1],
+            "Give chances between 0 and 1, not percentages.": [
+                100 * chance for chance in admission(np.log(1000))
+            ],
         },
     ),
     "8.2": Value(
         ledger_change,
         atol=0.05,
+        parts=["Change in AIC"],
         mistakes={
             "That is the colleague's figure. Did both fits see the same rows?": (
                 lambda: ledger_change(same_rows=False)
@@ -89,6 +94,9 @@ CHECKS: dict[str, Check] = {
             "Nudge one target at a time, and watch only that row's fitted value.": (
                 lambda fitted, y: slopes(fitted, y).sum()
             ),
+            "The nudges are piling up. Start each one from the original targets.": (
+                lambda fitted, y: np.triu(slopes(fitted, y)).sum()
+            ),
             "Divide each move by the step, to make it a fraction.": (
                 lambda fitted, y: np.trace(slopes(fitted, y)) * STEP
             ),
@@ -107,6 +115,31 @@ CHECKS: dict[str, Check] = {
             "The mean absolute value goes with the SD, not with the variance.": (
                 lambda n: (MEAN_ABSOLUTE * 2 / n, 2 / n)
             ),
+            "The optimism is right. The formula takes twice the mean covariance.": (
+                lambda n: (absolute_optimism(1 - 1 / n, 1 + 1 / n), 1 / n)
+            ),
+            "Return the optimism first, and then what the formula says.": (
+                lambda n: (2 / n, absolute_optimism(1 - 1 / n, 1 + 1 / n))
+            ),
+        },
+    ),
+    "8.5": Value(
+        [3.0, 6.8, 0.6],
+        parts=["Degrees of freedom", "Cp", "Best w"],
+        mistakes={
+            "Each target is also a part of the mean, which adds to its leverage.": [2.5, 6.0, 0.5],
+            "The optimism is twice the degrees of freedom, times the noise variance over N.": [
+                3.0,
+                4.4,
+                0.8,
+            ],
+            "That Cp is a total. Divide it by the number of rows.": [3.0, 34.0, 0.6],
+            "The noise variance is 4 already, so do not square it.": [3.0, 21.2, 0.0],
+            "That is the weight on the mean. Give the weight on a branch's own figure.": [
+                3.0,
+                6.8,
+                0.4,
+            ],
         },
     ),
 }

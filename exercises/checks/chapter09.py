@@ -1,10 +1,11 @@
 """Checks for the exercises on hold-out and cross-validation."""
 
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from numpy.polynomial import Polynomial
+from sklearn.model_selection import KFold
 
 from helpers._arrays import Array, Floats
 from helpers.datasets import handbook_rows, load
@@ -26,6 +27,14 @@ def misses(degree: int, left_out: bool = True) -> Floats:
 
 def errors(left_out: bool = True) -> Floats:
     return np.array([np.mean(misses(degree, left_out) ** 2) for degree in DEGREES])
+
+
+def ten_fold_error(degree: int) -> float:
+    """Return the estimate of ``compare`` when it is left to its default folds."""
+    x, y = load("toy")[["X", "Y"]].to_numpy().T
+    splits = KFold(10, shuffle=True, random_state=0).split(x)
+    missed = [y[test] - Polynomial.fit(x[fit], y[fit], degree)(x[test]) for fit, test in splits]
+    return float(np.mean(np.concatenate(missed) ** 2))
 
 
 def prediction(degree: int, half: bool = False) -> float:
@@ -69,6 +78,7 @@ def deal_each_class_afresh(labels: Array, folds: int, rng: np.random.Generator) 
 CHECKS: dict[str, Check] = {
     "9.1": Value(
         lambda: np.sqrt(np.mean(misses(3) ** 2)),
+        parts=["Leave-one-out RMSE"],
         mistakes={
             "That is the mean absolute error again. Take the root last.": (
                 lambda: np.mean(abs(misses(3)))
@@ -81,9 +91,13 @@ CHECKS: dict[str, Check] = {
     ),
     "9.2a": Value(
         errors,
+        parts=[f"Degree {degree}" for degree in DEGREES],
         mistakes={
             "Those are training errors. Each row must be left out of its own fit.": (
                 lambda: errors(left_out=False)
+            ),
+            "Those come from ten folds. Leave out one row at a time.": (
+                lambda: [ten_fold_error(degree) for degree in DEGREES]
             ),
             "Those are in order of merit. Put them in order of degree.": lambda: np.sort(errors()),
             "scikit-learn negates its losses. Change the sign.": lambda: -errors(),
@@ -93,6 +107,7 @@ CHECKS: dict[str, Check] = {
     "9.2b": Value(
         lambda: prediction(3),
         rtol=0.001,
+        parts=["Prediction at X = 9"],
         mistakes={
             "That is the degree. Give the final model's prediction.": 3,
             "That degree has the lowest training error. Choose by the errors of part (a).": (
@@ -101,6 +116,14 @@ CHECKS: dict[str, Check] = {
             "That is chapter 2's fit to half of the data. Refit to all the rows.": (
                 lambda: prediction(3, half=True)
             ),
+            "That is the truth, which you would not know. Give your model's prediction.": 56.7,
+            **{
+                f"That is what degree {degree} predicts. Is its error the lowest in part (a)?": (
+                    partial(prediction, degree)
+                )
+                for degree in DEGREES
+                if degree not in (3, 10)
+            },
         },
     ),
     "9.3": Judge(
@@ -114,9 +137,28 @@ CHECKS: dict[str, Check] = {
     ),
     "9.4": Value(
         27,
+        parts=["Training rows"],
         mistakes={
             "Each input left out adds the square of its coefficient to the noise.": 15,
             "The small model has coefficients to estimate too, so its curve is not flat.": 31,
+            "That solves the equation, but neither model can be fitted to so few rows.": 1,
+        },
+    ),
+    "9.5": Value(
+        [9.375, -1.0],
+        parts=["Leave-one-out MSE", "Correlation"],
+        mistakes={
+            "That is the training error. Each row must be left out of its own mean.": [6.0, 0.0],
+            "The error is right. Write out the five predictions: are they all the same?": [
+                9.375,
+                0.0,
+            ],
+            "The error is right. Does leaving out a high target raise the mean, or lower it?": [
+                9.375,
+                1.0,
+            ],
+            "Divide each residual by one minus its leverage before you square it.": [7.5, -1.0],
+            "That is the sum of the squared errors. Give their mean.": [46.875, -1.0],
         },
     ),
 }

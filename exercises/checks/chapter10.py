@@ -25,11 +25,19 @@ def codes_and_targets(rng: np.random.Generator) -> tuple[Array, Floats, Array]:
 CHECKS: dict[str, Check] = {
     "10.1": Value(
         [0.1, 0.02],
+        rtol=0.1,
+        atol=0.005,
+        parts=["Error rate with two copies", "Error rate with three copies"],
         mistakes={
             "Those are the true errors. What will the folds report?": [0.5, 0.5],
             "Copies sometimes land in the same fold, and are held out together.": [0.0, 0.0],
             "With no copy to look up, the classifier still guesses right sometimes.": [0.2, 0.04],
             "Give the error rates, not the accuracies.": [0.9, 0.98],
+            "Give rates between 0 and 1, not percentages.": [10.0, 2.0],
+            "It must guess when the copies are in the row's own fold, not in the others.": [
+                0.4,
+                0.32,
+            ],
         },
     ),
     "10.2": Function(
@@ -54,6 +62,7 @@ CHECKS: dict[str, Check] = {
     ),
     "10.3": Value(
         7,
+        parts=["Smallest gap, in rows"],
         mistakes={
             "The training rows are in the past. Are their targets?": 0,
             "That is honest, but is it the smallest? Count only the rows in between.": 8,
@@ -66,10 +75,35 @@ CHECKS: dict[str, Check] = {
         mistakes={
             "Some of these leaks need the real targets, which the shuffle destroys.": set("abcd"),
             "Screening would. Which steps are run again on the shuffled targets?": {"a"},
+            "Copying would. Which other step is run again on the shuffled targets?": {"b"},
+            "The late column is left as it was. Can it say anything about shuffled targets?": {"c"},
+            "The shuffle gives one person's rows unrelated targets. What is left to recall?": {"d"},
             "After the shuffle, do one person's rows still share a target?": set("abd"),
             "The late column was made from the real targets. Does it match shuffled ones?": (
                 set("abc")
             ),
+        },
+    ),
+    "10.5": Value(
+        [6.0, 20.0, 0.5],
+        parts=["MSE, leaving out a row", "MSE, leaving out a patient", "Share of the variance"],
+        mistakes={
+            "The target that the neighbour copies is as noisy as the one that it predicts.": [
+                3.0,
+                10.0,
+                0.0,
+            ],
+            "For a new patient the neighbour copies a stranger, and not the overall mean.": [
+                6.0,
+                10.0,
+                0.5,
+            ],
+            "A stranger's target brings a level of its own, as well as noise.": [6.0, 13.0, 0.5],
+            "That is this clinic's share. At what share would the two learners tie?": [
+                6.0,
+                20.0,
+                0.7,
+            ],
         },
     ),
 }

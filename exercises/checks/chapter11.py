@@ -27,6 +27,8 @@ def chosen_losses(table: Floats, fold: Indices, peek: bool = False) -> list[Floa
 CHECKS: dict[str, Check] = {
     "11.1": Value(
         CURSES,
+        atol=0.005,
+        parts=["Too low by, if independent", "Too low by, if correlated"],
         mistakes={
             "That is the mean gap between the scores. How far is each from their midpoint?": [
                 2 * curse for curse in CURSES
@@ -59,6 +61,12 @@ CHECKS: dict[str, Check] = {
         options="abcde",
         mistakes={
             "Nesting is not the only way to keep the scoring rows out of the choice.": {"d"},
+            "Ben's figure is fair. Does anyone else keep the scoring rows out of the choice?": {
+                "b"
+            },
+            "Ann's folds are new, but had their rows no say in picking the winner?": {"a"},
+            "Cas made one choice before the nest began. Which rows did it see?": {"c"},
+            "Eve made one choice after the nests had finished. What did it go by?": {"e"},
             "Reshuffled folds hold the same rows that picked the winner.": {"a", "b", "d"},
             "Which rows did the screening of the inputs see?": {"b", "c", "d"},
             "The best of several fair estimates is not a fair estimate.": {"b", "d", "e"},
@@ -78,6 +86,20 @@ CHECKS: dict[str, Check] = {
             "The folds differ in size, so average over rows and not over folds.": (
                 lambda table, fold: np.mean([part.mean() for part in chosen_losses(table, fold)])
             ),
+        },
+    ),
+    "11.5": Value(
+        [8.75, 11.0],
+        parts=["Average score reported", "Average true error of the one kept"],
+        mistakes={
+            "Each score is right on average, but you report the lowest of three.": [10.0, 10.0],
+            "That is the lowest score that can occur. Average over all the tosses.": [7.0, 10.0],
+            "The score is right. But the lowest score is not always the best candidate's.": [
+                8.75,
+                10.0,
+            ],
+            "The score is right. But the three candidates do not win equally often.": [8.75, 12.0],
+            "The third candidate wins only if it is lucky. Who wins when none is?": [8.5, 11.5],
         },
     ),
 }

@@ -9,6 +9,7 @@ from helpers._arrays import Indices
 from . import Check, Choice, Judge, Value, attempt
 
 DRAWN = 1 - (1 - 1 / 1000) ** 1000
+LARGEST = np.repeat([5, 2, 1], [19, 7, 1])  # in each resample of the misses 1, 2 and 5
 
 NOT_POSITIONS = "Return the positions of the rows, as one flat array of whole numbers."
 SPLITS_A_PERSON = "Some of a person's rows came without the others."
@@ -52,14 +53,15 @@ CHECKS: dict[str, Check] = {
     "12.1": Value(
         [1000 * DRAWN**10, 26],
         rtol=0.025,
+        parts=["Rows with no estimate", "Resamples needed"],
         mistakes={
             "That counts the rows that are never drawn. You want those that always are.": [
                 1000 * (1 - DRAWN) ** 10,
                 12,
             ],
-            "The count is right, but that many resamples fall just short. Round up.": [
+            "The count is right, but resamples come in whole numbers. Round up, not down.": [
                 1000 * DRAWN**10,
-                25,
+                np.log(0.01 / 1000) / np.log(DRAWN),
             ],
             "The count is right. Now bring the count below 0.01, not one row's chance.": [
                 1000 * DRAWN**10,
@@ -95,12 +97,40 @@ CHECKS: dict[str, Check] = {
     ),
     "12.4": Value(
         1 - 1 / (2 * 0.632),
+        parts=["Chance of a flip"],
         mistakes={
             "That is the chance that a label is not flipped.": 1 / (2 * 0.632),
             "The tree's training error is not zero, so its estimate is not scaled down.": 0.5,
             "The neighbour is wrong if either label is flipped, but right if both are.": (
                 2 - 1 / 0.632
             ),
+        },
+    ),
+    "12.5": Value(
+        [19 / 27, 7 / 27, LARGEST.std()],
+        atol=0.005,
+        parts=["Chance that it is 5", "Chance that it is 2", "Standard error"],
+        mistakes={
+            "The ten different resamples are not equally likely. Count the orders of each.": [
+                0.6,
+                0.3,
+                np.repeat([5, 2, 1], [6, 3, 1]).std(),
+            ],
+            "Those are the chances for one draw. A resample takes the largest of three.": [
+                1 / 3,
+                1 / 3,
+                np.std([1, 2, 5]),
+            ],
+            "The chances are right, and that is the variance. Take its root.": [
+                19 / 27,
+                7 / 27,
+                LARGEST.var(),
+            ],
+            "The chances are right. With endless resamples, B - 1 is as good as B.": [
+                19 / 27,
+                7 / 27,
+                LARGEST.std(ddof=1),
+            ],
         },
     ),
 }

@@ -73,14 +73,18 @@ RIGHT = {
         [0.157, 0.00858],
         (0.16, 0.0086),
         [0.157, 0.009],
-        {"BIC": 0.00858, "AIC": 0.157},
     ],
     "8.2": [1.98662485, 1.99, 2],  # both fits on the rows that have a ledger entry
     "8.3": [nudge_a_copy, trace_of_nudges, nudge_both_ways],
     "8.4": [from_variances, from_half_normals, named],
 }
 WRONG = {
-    "8.1": [stats.chi2.cdf(prices, 1), stats.chi2.sf([2, np.log10(1000)], 1), [15.7, 0.858]],
+    "8.1": [
+        stats.chi2.cdf(prices, 1),
+        stats.chi2.sf([2, np.log10(1000)], 1),
+        [15.7, 0.858],
+        {"BIC": 0.00858, "AIC": 0.157},  # right, but not in the order asked for
+    ],
     "8.2": [-243.76, -1.99, 0],
     "8.3": [nudge_all_at_once, never_put_back, mean_fraction],
     "8.4": [without_the_roots, without_the_two, swapped],

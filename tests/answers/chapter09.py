@@ -1,5 +1,7 @@
 """Answers to chapter 9's exercises, model-written from the problems alone."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import StratifiedKFold
@@ -27,8 +29,9 @@ def deal_by_pandas(labels, K, rng):
 def deal_by_scikit_learn(labels, K, rng):
     splitter = StratifiedKFold(K, shuffle=True, random_state=rng.integers(1000))
     fold = np.zeros(len(labels))
-    for k, (_, rows) in enumerate(splitter.split(labels, labels)):
-        fold[rows] = k
+    with warnings.catch_warnings(action="ignore"):  # of a class with fewer rows than folds
+        for k, (_, rows) in enumerate(splitter.split(labels, labels)):
+            fold[rows] = k
     return fold
 
 

@@ -63,13 +63,18 @@ def best_on_its_own_fold(saved, fold):
 RIGHT = {
     # The last is a simulation of 100,000 pairs.
     "11.1": [2 * np.sqrt(np.array([1, 0.1]) / np.pi), [1.13, 0.357], (1.1, 0.36), [1.126, 0.358]],
-    "11.2": [look_up_the_rows, one_pair_at_a_time, as_lists],
+    "11.2": [look_up_the_rows, as_lists],
     "11.3": [["b", "d"], {"d", "b"}, "b and d", ("B", "D")],
     "11.4": [pooled, row_by_row, by_totals],
 }
 WRONG = {
     "11.1": [[2.257, 0.714], [0.798, 0.252], [-1.128, -0.357]],
-    "11.2": [shift_by_the_first_row, look_up_only_the_training_rows, pairs_reversed],
+    "11.2": [
+        shift_by_the_first_row,
+        look_up_only_the_training_rows,
+        pairs_reversed,
+        one_pair_at_a_time,  # the right pairs, but not the list that is asked for
+    ],
     "11.3": [["d"], ["b", "d", "e"], ["b", "c", "d"]],
     "11.4": [mean_of_folds, best_on_all_rows, best_on_its_own_fold],
 }

@@ -47,9 +47,15 @@ def judge_half_widths(half_widths: Any) -> str | None:
 CHECKS: dict[str, Check] = {
     "13.1": Value(
         1.96**2 * ROWS_FOR_ONE_ERROR,
+        parts=["Test rows"],
         rtol=0.045,  # so that 2 may stand for 1.96
         mistakes={
-            "That makes the standard error one point. The margin is larger.": ROWS_FOR_ONE_ERROR,
+            "That makes the standard error one point, and so the margin two points either way.": (
+                ROWS_FOR_ONE_ERROR
+            ),
+            "That quantile leaves 5% in each tail. The two tails must share it.": (
+                1.645**2 * ROWS_FOR_ONE_ERROR
+            ),
             "One point either way is the margin, not the whole width.": (
                 4 * 1.96**2 * ROWS_FOR_ONE_ERROR
             ),
@@ -92,6 +98,20 @@ CHECKS: dict[str, Check] = {
             TOO_NARROW: lambda x, errors, new: np.full(len(new), errors.mean()),
             TOO_WIDE: lambda x, errors, new: np.full(len(new), errors.max()),
             UNEVEN: lambda x, errors, new: np.full(len(new), np.quantile(errors, 0.9)),
+        },
+    ),
+    "13.5": Value(
+        [0.928, 0.128, 0.29],
+        parts=["Variance of the mean", "Expected naive estimate", "Right multiplier"],
+        mistakes={
+            "That takes the scores as independent. Add in their covariances.": [0.16, 0.16, 0.04],
+            "The scores' spread about their own mean misses the luck that they all share.": (
+                [0.928, 0.16, 0.232]
+            ),
+            "Each score has a covariance with 24 others, and not with 25.": [0.96, 0.128, 0.3],
+            "The last part multiplies the scores' variance itself, before any division by 25.": (
+                [0.928, 0.128, 7.25]
+            ),
         },
     ),
 }

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+import helpers as hp
 from helpers._arrays import Floats, Indices
 
 from . import Check, Function, Judge, Value
@@ -14,6 +15,11 @@ def expected_error(n: int) -> float:
 
 
 RATIOS = np.array([expected_error(20), expected_error(36)]) / expected_error(40)
+
+
+def simulated_biases() -> list[float]:
+    run = hp.load("trials/estimators").query("setting == 'sparse 40' and job == 'assess'")
+    return list(100 * (run[["2-fold", "10-fold"]].mean() / run["truth"].mean() - 1))
 
 
 def standard_error(values: Floats) -> float:
@@ -60,7 +66,11 @@ def judge_labels(labels: Any) -> str | None:
 CHECKS: dict[str, Check] = {
     "14.1": Value(
         list(100 * (RATIOS - 1)),
+        parts=["Bias of two folds, in %", "Bias of ten folds, in %"],
+        atol=0.5,
         mistakes={
+            "Give two folds first, and then ten.": list(100 * (RATIOS[::-1] - 1)),
+            "Those are the trial's figures, luck and all. Use the formula.": simulated_biases,
             "Give percentages, not shares.": list(RATIOS - 1),
             "That is the mean estimate. The bias is how far it lies above the truth.": (
                 list(100 * RATIOS)
@@ -99,10 +109,29 @@ CHECKS: dict[str, Check] = {
             "The correction has the wrong sign: it should usually lower the estimate.": (
                 lambda y, fitted, by, fold: cross_validated(y, by, fold) - correction(y, fitted, by)
             ),
+            "Average the errors of the folds' models, and not their predictions.": (
+                lambda y, fitted, by, fold: (
+                    cross_validated(y, by, fold) + correction(y, fitted, by.mean(axis=0))
+                )
+            ),
             "Score each fold's model on all the rows, not just those that it trained on.": (
                 corrected_on_training_rows
             ),
         },
     ),
     "14.4": Judge(judge_labels, mistakes={NOT_LABELS: [0, 1], SOMETIMES_RIGHT: [0] * 7 + [1] * 5}),
+    "14.5": Value(
+        [0.8, -20.0, 100 * 0.2**0.5],
+        parts=["Best multiplier", "Bias, in %", "Typical miss, in %"],
+        mistakes={
+            "That has the least bias, but a smaller multiplier also shrinks the spread.": (
+                [1.0, 0.0, 50.0]
+            ),
+            "The shrunken estimate is too low, so its bias has a sign.": [0.8, 20.0, 44.72],
+            "That is the new spread. The typical miss counts the bias too.": [0.8, -20.0, 40.0],
+            "The multiplier scales the spread as well as the mean.": [0.8, -20.0, 53.85],
+            "Bias and spread add in squares.": [0.8, -20.0, 60.0],
+            "Give the bias and the typical miss as percentages.": [0.8, -0.2, 0.4472],
+        },
+    ),
 }

@@ -25,6 +25,11 @@ def mean_of_nearest(X: Array, y: Floats, x: Array, k: int, ties: str, power: int
     return y[chosen].mean()
 
 
+def first_k_sorted(X: Array, y: Floats, x: Array, k: int) -> float:
+    """Take tied rows as NumPy's default sort leaves them, which need not be in their own order."""
+    return y[np.linalg.norm(X - x, axis=1).argsort()[:k]].mean()
+
+
 @cache
 def row_losses() -> tuple[Floats, Floats]:
     """Return each main row's squared error, for one and for two neighbours."""
@@ -67,6 +72,10 @@ CHECKS: dict[str, Check] = {
             "That takes exactly k rows, and drops the others that tie with the last.": (
                 partial(mean_of_nearest, ties="ordinal")
             ),
+            "That takes the first k of the sorted rows, and so splits a tie.": first_k_sorted,
+            "That reaches one row too far. Places in an array count from zero.": (
+                lambda X, y, x, k: mean_of_nearest(X, y, x, k + 1, ties="min")
+            ),
             "That takes the k smallest distinct distances. Count rows, not distances.": (
                 partial(mean_of_nearest, ties="dense")
             ),
@@ -86,12 +95,14 @@ CHECKS: dict[str, Check] = {
     ),
     "15.4": Value(
         rows_needed,
+        parts=["Hold-out rows"],
         rtol=0.05,
         mistakes={
             "That treats the two scores as independent, but both come from the same rows.": (
                 lambda: rows_needed(paired=False)
             ),
             "With that many rows the gap is only one standard error.": lambda: rows_needed(1),
+            "Square the two as well when you solve for the rows.": lambda: rows_needed() / 2,
             "A standard error shrinks with the root of the number of rows.": (
                 lambda: np.sqrt(rows_needed())
             ),

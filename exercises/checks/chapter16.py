@@ -16,11 +16,14 @@ SIX = [*SIZES, "cd", "multi"]
 NINE = [*SIX, "premium", "trend", "ads"]
 
 
-def noise_floor(columns: list[str], count_the_means: bool = True) -> float:
-    main = hp.load("computers").iloc[hp.handbook_rows("computers")[0]]
-    groups = main.groupby(columns)["price"]
-    scatter = main["price"] - groups.transform("mean")
-    return np.sqrt((scatter**2).sum() / (len(main) - count_the_means * groups.ngroups))
+def main_rows() -> pd.DataFrame:
+    return hp.load("computers").iloc[hp.handbook_rows("computers")[0]]
+
+
+def noise_floor(rows: pd.DataFrame, columns: list[str], count_the_means: bool = True) -> float:
+    groups = rows.groupby(columns)["price"]
+    scatter = rows["price"] - groups.transform("mean")
+    return np.sqrt((scatter**2).sum() / (len(rows) - count_the_means * groups.ngroups))
 
 
 def machines_and_months(rng: np.random.Generator) -> tuple[Array, Array]:
@@ -46,7 +49,9 @@ def count_in(wanted: Array, month: Array, ads: Array) -> Floats:
 
 
 @cache
-def by_window(lag: int = 1, pooled: bool = True) -> list[float]:
+def by_window(
+    windows: tuple[int, ...] = (1, 6, 12), lag: int = 1, pooled: bool = True
+) -> list[float]:
     """Score the line on months 13 to 24, from windows that end ``lag`` months before each."""
     table = hp.load("computers")
     price, month = table["price"].to_numpy(), table["trend"].to_numpy()
@@ -62,18 +67,29 @@ def by_window(lag: int = 1, pooled: bool = True) -> list[float]:
         parts = [np.concatenate(months)] if pooled else months
         return float(np.mean([np.sqrt(part.mean()) for part in parts]))
 
-    return [score(window) for window in (1, 6, 12)]
+    return [score(window) for window in windows]
 
 
 CHECKS: dict[str, Check] = {
     "16.1": Value(
-        lambda: noise_floor(NINE),
+        lambda: noise_floor(main_rows(), NINE),
+        parts=["Noise floor, in dollars"],
         mistakes={
-            "A mean was fitted to every group, so do not divide by the number of rows.": (
-                lambda: noise_floor(NINE, count_the_means=False)
+            "That is the floor on all the rows. Leave out the hold-out.": (
+                lambda: noise_floor(hp.load("computers"), NINE)
             ),
-            "That is the floor for six inputs. Group by all nine.": lambda: noise_floor(SIX),
-            "That is a variance. Give the floor in dollars.": lambda: noise_floor(NINE) ** 2,
+            "That gives every group an equal say. Add up the squares over all the rows.": (
+                lambda: np.sqrt(main_rows().groupby(NINE)["price"].var().mean())
+            ),
+            "A mean was fitted to every group, so do not divide by the number of rows.": (
+                lambda: noise_floor(main_rows(), NINE, count_the_means=False)
+            ),
+            "That is the floor for six inputs. Group by all nine.": (
+                lambda: noise_floor(main_rows(), SIX)
+            ),
+            "That is a variance. Give the floor in dollars.": (
+                lambda: noise_floor(main_rows(), NINE) ** 2
+            ),
         },
     ),
     "16.2": Function(
@@ -82,6 +98,9 @@ CHECKS: dict[str, Check] = {
         mistakes={
             "That marks a machine's first row. The rows need not be in order of time.": (
                 lambda machine, month: ~pd.Series(machine).duplicated()
+            ),
+            "A machine's first row need not be from its earliest month.": (
+                lambda machine, month: month == per_machine(machine, month, "first")
             ),
             "That marks one row a machine, but all the rows of its first month are new.": (
                 first_in_time
@@ -109,7 +128,9 @@ CHECKS: dict[str, Check] = {
     ),
     "16.4": Value(
         by_window,
+        parts=[f"RMSE from {span}, in dollars" for span in ("1 month", "6 months", "12 months")],
         mistakes={
+            "Each of your windows is one month too long.": lambda: by_window((2, 7, 13)),
             "Your window includes the month that it forecasts.": lambda: by_window(lag=0),
             "That is the mean of the months' RMSEs. Pool the rows first.": (
                 lambda: by_window(pooled=False)

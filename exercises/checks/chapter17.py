@@ -74,6 +74,7 @@ def entrants(**changes: Any) -> dict[str, Any]:
 CHECKS: dict[str, Check] = {
     "17.1": Value(
         hours(300, 80_000) + hours(5, 100_000),
+        parts=["Hours of fitting"],
         rtol=0.04,  # with or without the refits
         mistakes={
             "No inner fit sees all the rows.": hours(305, 125_000),
@@ -82,6 +83,13 @@ CHECKS: dict[str, Check] = {
                 hours(305, 80_000, power=1)
             ),
             "The whole search is repeated in each outer fold.": hours(61, 80_000),
+            "Within an outer fold, each candidate is fitted once for every inner fold.": (
+                hours(60, 100_000)
+            ),
+            "That includes a last search on all the rows. Count only the nested folds.": (
+                hours(300, 80_000) + hours(65, 100_000) + hours(1, 125_000)
+            ),
+            "That is in seconds. Give hours.": 3600 * hours(305, 80_000),
         },
     ),
     "17.2": Function(

@@ -1,5 +1,7 @@
 """Checks for the exercises on models and money."""
 
+from typing import Any
+
 import numpy as np
 
 from helpers._arrays import Floats
@@ -25,9 +27,13 @@ def a_customer(rng: np.random.Generator) -> tuple[float, float, float]:
     return cost, cost * rng.uniform(0.9, 1.8), rng.uniform(4, 15)
 
 
+def expected_profit(price: Any, cost: float, rival: float, keenness: float) -> Any:
+    return (price - cost) / (1 + (price / rival) ** keenness)
+
+
 def best_price(cost: float, rival: float, keenness: float) -> float:
     prices = np.linspace(cost, 3 * max(cost, rival), 20_000)
-    return prices[np.argmax((prices - cost) / (1 + (prices / rival) ** keenness))]
+    return prices[np.argmax(expected_profit(prices, cost, rival, keenness))]
 
 
 CHECKS: dict[str, Check] = {
@@ -75,6 +81,11 @@ CHECKS: dict[str, Check] = {
             "Fresh policies would be just as short. What would their A/E come to?": list("abcd"),
             "Do the two groups stay for equally long?": ["a", "d"],
             "How long does the average older driver stay?": ["b", "d"],
+            "You have found the fault. What would a weighted fit to the rates predict?": ["a", "b"],
+            "That is true, but so is more. What do short policies do to each group?": ["a"],
+            "That is true, but so is more. Is even the older drivers' price enough?": ["b"],
+            "Fresh policies would be just as short, so the A/E would be just as good.": ["c"],
+            "That would mend it. Now say what was wrong with their prices.": ["d"],
         },
     ),
     "18.4": Function(
@@ -88,6 +99,12 @@ CHECKS: dict[str, Check] = {
             ),
             "That brings in the most premium, but the claims must be paid too.": (
                 lambda cost, rival, keenness: best_price(0, rival, keenness)
+            ),
+            "That is the highest expected profit. Return the price that earns it.": (
+                lambda *customer: expected_profit(best_price(*customer), *customer)
+            ),
+            "The best price can be above the rival's. Search further.": (
+                lambda cost, rival, keenness: min(best_price(cost, rival, keenness), rival)
             ),
             "Matching the rival ignores what this customer will cost us.": (
                 lambda cost, rival, keenness: rival

@@ -38,7 +38,7 @@ def by_thirds(x_held, errors, x_new):
 def by_conformal_rank(x_held, errors, x_new):
     widths = []
     for x in x_new:
-        same = sorted(errors[np.minimum(x_held * 3 // 1, 2) == min(x * 3 // 1, 2)])
+        same = np.sort(errors[np.minimum(x_held * 3 // 1, 2) == min(x * 3 // 1, 2)])
         widths.append(same[int(np.ceil(0.9 * (len(same) + 1))) - 1])
     return widths
 

@@ -56,12 +56,18 @@ RIGHT = {
     "14.1": [[69.83, 4.67], (69.8, 4.7), [70, 5], pd.Series([69.833, 4.669])],
     "14.2": [by_scipy, by_pandas, by_numpy_defaults],
     "14.3": [by_hint, by_loop],
-    "14.4": [[0, 1] * 5, np.repeat([1, 0], 10), (0,) * 6 + (1,) * 6, pd.Series([True, False] * 5)],
+    "14.4": [
+        [0, 1] * 5,
+        np.repeat([1, 0], 10),
+        (0,) * 6 + (1,) * 6,
+        pd.Series([True, False] * 5),
+        [0] * 5 + [1] * 6,
+    ],
 }
 WRONG = {
     # Shares; ratios; the wrong order; and the stored run's, though told not to simulate.
     "14.1": [[0.698, 0.047], [169.8, 104.7], [4.67, 69.83], [66.97, 5.65]],
     "14.2": [unpaired, not_squared, square_of_difference],
     "14.3": [sign_reversed, error_of_mean_prediction],
-    "14.4": [[0, 1] * 2, [0] * 5 + [1] * 6, [0] * 6 + [1] * 5, [1] * 10],
+    "14.4": [[0, 1] * 2, [0] * 6 + [1] * 5, [1] * 10],
 }

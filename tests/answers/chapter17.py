@@ -39,7 +39,9 @@ def one_at_a_time(predict, X, y, columns, order):
     return sum(by_hint(predict, X, y, [j], order) for j in columns)
 
 
-network = MLPRegressor((5,), activation="tanh", solver="lbfgs", alpha=0.1, random_state=0)
+network = MLPRegressor(
+    hidden_layer_sizes=(5,), activation="tanh", solver="lbfgs", alpha=0.1, random_state=0
+)
 tuned = {
     "polynomial": hp.PolynomialRegression(3),
     "tree": DecisionTreeRegressor(min_samples_leaf=5),
@@ -63,7 +65,7 @@ RIGHT = {
     "17.1": [10.67, 10.92, 10.98, 11],
     "17.2": [by_hint, by_loop],
     "17.3": ["b", "(b)"],
-    "17.4": [tuned, searched, list(tuned.values())],
+    "17.4": [tuned, searched],
 }
 WRONG = {
     "17.1": [20.83, 14.91, 39294, 2.98],  # all the rows; one split only; seconds; no inner folds
@@ -73,5 +75,6 @@ WRONG = {
         tuned | {"tree": DecisionTreeRegressor()},
         tuned | {"polynomial": LinearRegression()},
         {name: tuned[name] for name in ["polynomial", "tree"]},
+        list(tuned.values()),  # without the names that the problem asks for
     ],
 }

@@ -102,6 +102,12 @@ CHECKS: dict[str, Check] = {
             "A machine's first row need not be from its earliest month.": (
                 lambda machine, month: month == per_machine(machine, month, "first")
             ),
+            "That looks back only one month. Look at all the earlier ones.": (
+                lambda machine, month: [
+                    one not in machine[month == now - 1]
+                    for one, now in zip(machine, month, strict=True)
+                ]
+            ),
             "That marks one row a machine, but all the rows of its first month are new.": (
                 first_in_time
             ),

@@ -1,5 +1,6 @@
 """Checks for the exercises on what predictive modelling is."""
 
+from collections.abc import Set
 from functools import cache
 from typing import Any
 
@@ -23,6 +24,7 @@ def judge_deal(deal: Any) -> str | None:
     test_piles = []
     for seed, n in enumerate([50, 50, 83]):
         piles = attempt(deal, n, 12, 7, np.random.default_rng(seed))
+        piles = [list(pile) if isinstance(pile, Set) else pile for pile in piles]
         if len(piles) != 3 or any(np.ndim(pile) != 1 for pile in piles):
             return NOT_THREE_PILES
         if [len(pile) for pile in piles] != [n - 19, 12, 7]:
@@ -75,6 +77,7 @@ def judge_classes(answer: Any) -> str | None:
 CHECKS: dict[str, Check] = {
     "1.1": Value(
         [3, 15],
+        parts=["Numbers for the line", "Numbers for the tree"],
         mistakes={
             "A line needs somewhere to start, as well as its slopes.": [2, 15],
             "Your friend knows what to predict for each group, but not which a car is in.": [3, 8],
@@ -93,6 +96,7 @@ CHECKS: dict[str, Check] = {
     ),
     "1.3": Value(
         lambda: reputation_miss(392, 192),
+        parts=["Average miss, in miles a gallon"],
         mistakes={
             "That is the colleague's figure. Whose targets went into the new input?": (
                 lambda: reputation_miss(392, 392)

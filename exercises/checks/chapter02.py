@@ -43,18 +43,28 @@ def judge_memoriser(predict: Any) -> str | None:
 CHECKS: dict[str, Check] = {
     "2.1": Value(
         NOISE + VARIANCE_OF_F,
+        parts=["True mean squared error"],
         mistakes={
             "That is the error against the truth, but new targets are noisy too.": VARIANCE_OF_F,
             "Errors are squared, so the noise adds its variance, not its SD.": 14 + VARIANCE_OF_F,
             "That is the error of predicting zero. Is the mean of Y zero?": (
                 NOISE + MEAN_OF_F_SQUARED
             ),
+            "That is the root of the mean squared error. Leave it squared.": (
+                (NOISE + VARIANCE_OF_F) ** 0.5
+            ),
         },
     ),
     "2.2": Function(
         lambda y, predicted, m: share_of_largest((y - predicted) ** 2, m),
         targets_and_predictions,
+        rtol=0.005,  # a share may be rounded to three digits
         mistakes={
+            "A large error may have either sign. Square the errors before you sort them.": (
+                lambda y, predicted, m: (
+                    np.sum(np.sort(y - predicted)[-m:] ** 2) / np.sum((y - predicted) ** 2)
+                )
+            ),
             "Square the errors before you add them up.": (
                 lambda y, predicted, m: share_of_largest(abs(y - predicted), m)
             ),
@@ -70,13 +80,14 @@ CHECKS: dict[str, Check] = {
         "c",
         options="abcd",
         mistakes={
-            "The truth is a cubic, so no coefficient is spare. Plot the two halves.": "a",
-            "The noise has the same SD at every X. Plot the two halves.": "b",
-            "The chapter's 200 random splits never came near this. Plot the two halves.": "d",
+            "The truth is a cubic, and the same learner did well on a random half.": "a",
+            "The noise has the same SD at every X. How else do the two halves differ?": "b",
+            "The chapter's 200 random splits never came near this. Was this one random?": "d",
         },
     ),
     "2.4": Value(
         [2 * NOISE, 1.25 * NOISE],
+        parts=["Limit with one neighbour", "Limit with four neighbours"],
         mistakes={
             "However close the neighbours are, their targets are still noisy.": [NOISE, NOISE],
             "That is the variance of the prediction. The new row has noise too.": [

@@ -122,6 +122,7 @@ def contest(favourite: str, loser: Callable[[Floats], Array] = below_diagonal) -
 CHECKS: dict[str, Check] = {
     "3.1": Value(
         [4.4, 3.0],
+        parts=["Error of five trees", "Error of endlessly many"],
         mistakes={
             "That would hold if the errors were independent. Add the covariances.": [2.0, 0.0],
             "Only the part that the trees do not share is divided among them.": [5.0, 3.0],
@@ -132,6 +133,10 @@ CHECKS: dict[str, Check] = {
         {"a", "d"},
         options="abcd",
         mistakes={
+            "That one works, by changing the inputs' relative scale. Does any other?": {"a"},
+            "Every distance shrinks by the same factor. Who is nearest then?": {"b"},
+            "Every row moves by the same amount. How far apart are they then?": {"c"},
+            "Standardising has two steps. Which of them changes the distances?": {"c", "d"},
             "That one works. Do any of the others change who is nearest?": {"d"},
             "Does shrinking both inputs alike change who is nearest?": {"a", "b", "d"},
             "Does shifting an input change any distance?": {"a", "c", "d"},
@@ -139,6 +144,7 @@ CHECKS: dict[str, Check] = {
     ),
     "3.3": Value(
         [2, -4, 32],
+        parts=["Weight u", "Weight v", "Units in one layer"],
         mistakes={
             "Past the middle both hinges are active, so their slopes add.": [2, -2, 32],
             "A layer does not add two pieces. Sketch the tent of the tent.": [2, -4, 10],

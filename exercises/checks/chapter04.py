@@ -14,7 +14,10 @@ FAULTY = 1 - 0.6 ** (1 / 20)
 
 
 def chances_above(rng: np.random.Generator) -> tuple[Floats]:
-    return (-np.sort(-rng.random((6, 4)), axis=1),)
+    """Draw answers that fall as the rating rises, but for one customer whose models disagree."""
+    above = -np.sort(-rng.random((6, 4)), axis=1)
+    above[0] = above[0, [0, 2, 1, 3]]
+    return (above,)
 
 
 def rating_chances(above: Floats) -> Floats:
@@ -63,7 +66,13 @@ def changes_from_levels(tree: Any, past: Floats, target: Floats, future: Floats)
 CHECKS: dict[str, Check] = {
     "4.1": Value(
         [FAULTY, 1 - FAULTY / 0.4],
+        parts=["Share of all items that are faulty", "Share of blamed items that are sound"],
         mistakes={
+            "Give shares between 0 and 1, not percentages.": [100 * FAULTY, 100 - FAULTY / 0.004],
+            "Your second number is the sound share of all items. Look only at failed batches.": [
+                FAULTY,
+                1 - FAULTY,
+            ],
             "A failed batch may hold more than one faulty item.": [0.02, 0.95],
             "Your second number counts the blamed items that deserve it.": [FAULTY, FAULTY / 0.4],
             "The second should be a share of the blamed items, not of all items.": [
@@ -81,6 +90,15 @@ CHECKS: dict[str, Check] = {
             ),
             "Those are the middle three ratings. Add the lowest and the highest.": (
                 lambda above: rating_chances(above)[:, 1:-1]
+            ),
+            "You have tidied away the negative chances. Leave them: they show what can go wrong.": (
+                lambda above: rating_chances(above).clip(0)
+            ),
+            "The questions are not independent: a rating above three is also above two.": (
+                lambda above: np.insert(above, 0, 1, axis=1) * np.insert(1 - above, 4, 1, axis=1)
+            ),
+            "Give each customer a row, and each rating a column.": (
+                lambda above: rating_chances(above).T
             ),
             "Put the lowest rating in the first column.": (
                 lambda above: rating_chances(above)[:, ::-1]

@@ -26,7 +26,23 @@ def crps(draws: Floats, y: float, refund: float = 0.5, own_pairs: bool = False) 
 
 
 def draws_and_outcome(rng: np.random.Generator) -> tuple[Floats, float]:
-    return rng.gamma(2, size=int(rng.integers(5, 15))), float(rng.gamma(2))
+    """Draw a simulator's outcomes, of which two are equal, and what happened."""
+    draws = rng.gamma(2, size=int(rng.integers(5, 15)))
+    return np.append(draws, draws[0]), float(rng.gamma(2))
+
+
+def crps_without_ties(draws: Floats, y: float) -> float:
+    gaps = abs(draws[:, None] - draws)
+    return float(np.mean(abs(draws - y)) - gaps[gaps > 0].mean() / 2)
+
+
+def expected_log_loss(sd: float, bias: float = 1.5) -> float:
+    """Score a normal forecast of a normal target whose own SD is 2."""
+    return (2**2 + bias**2) / (2 * sd**2) + math.log(2 * math.pi * sd**2) / 2
+
+
+def divergence(sd: float) -> float:
+    return expected_log_loss(sd) - expected_log_loss(2, bias=0)
 
 
 CHECKS: dict[str, Check] = {
@@ -56,11 +72,13 @@ CHECKS: dict[str, Check] = {
     ),
     "5.2": Value(
         math.log(2),
+        parts=["Best forecast, in thousands of dollars"],
         atol=0.008,  # a careful search on simulated claims also passes
         mistakes={
             "That is the median of the claims. Dividing by y gives small claims more weight.": (
                 float(gammaincinv(2, 0.5))
             ),
+            "To undo an exponential, take the natural logarithm, not base ten.": math.log10(2),
             "That is the mean of the claims, which is what squared error asks for.": 2.0,
             "That is the mode, and the mean of the reweighted claims. The loss is absolute.": 1.0,
         },
@@ -82,11 +100,39 @@ CHECKS: dict[str, Check] = {
             "You have paired each draw with itself too, which makes the spread too small.": (
                 lambda draws, y: crps(draws, y, own_pairs=True)
             ),
+            "Two different draws that happen to be equal are still a pair.": crps_without_ties,
+            "You have paired each draw only with the next. Use every pair.": (
+                lambda draws, y: crps(draws, y, refund=0) - abs(np.diff(draws)).mean() / 2
+            ),
             "That is the first term alone.": lambda draws, y: crps(draws, y, refund=0),
             "The second term is twice what it should be.": lambda draws, y: crps(draws, y, 1),
             "The second term is half what it should be. Count the pairs that you summed.": (
                 lambda draws, y: crps(draws, y, 0.25)
             ),
+        },
+    ),
+    "5.5": Value(
+        [2.5, divergence(2.5)],
+        parts=["Best standard deviation", "Divergence"],
+        mistakes={
+            "The true SD is best only with the true mean. How large are this model's misses?": [
+                2.0,
+                divergence(2),
+            ],
+            "Bias and noise add as squares, not as they stand.": [3.5, divergence(3.5)],
+            "Your first number is a variance. Take its root.": [6.25, divergence(2.5)],
+            "Your second number is the model's whole log loss. Take off the truth's.": [
+                2.5,
+                expected_log_loss(2.5),
+            ],
+            "The SD is right, but the divergence is doubled. Have you lost a half?": [
+                2.5,
+                2 * divergence(2.5),
+            ],
+            "The SD is right. For the divergence, use natural logarithms.": [
+                2.5,
+                divergence(2.5) / math.log(10),
+            ],
         },
     ),
 }

@@ -48,9 +48,18 @@ def most_accurate(y: Array, chance: Floats) -> float:
     return max(chance, key=lambda t: np.sum((chance >= t) == y))
 
 
+def best_row_by_row(y: Array, chance: Floats) -> float:
+    order = np.argsort(-chance)
+    return chance[order][np.argmax(y[order].cumsum() / (np.arange(1, len(y) + 1) + y.sum()))]
+
+
+UNTIED_TRIALS = 6
 SCORE_FOR_THRESHOLD = "That is the best F1. Return the threshold that gives it."
 STRICTLY_ABOVE = "A row whose chance equals the threshold is flagged too."
 BY_ACCURACY = "That threshold has the best accuracy, which is not the same as the best F1."
+SPLITS_TIES = (
+    "It works while the chances all differ. Rows that share a chance are flagged together."
+)
 
 
 def judge_threshold(choose: Any) -> str | None:
@@ -59,7 +68,7 @@ def judge_threshold(choose: Any) -> str | None:
     right, mistaken = [], dict.fromkeys([SCORE_FOR_THRESHOLD, STRICTLY_ABOVE, BY_ACCURACY], True)
     for trial in range(18):
         chance = rng.beta(1, 3, 80)
-        chance = chance if trial < 6 else chance.round(1)  # tied rows are flagged together
+        chance = chance if trial < UNTIED_TRIALS else chance.round(1)
         y = rng.random(80) < chance
         threshold = attempt(choose, y, chance)
         if np.ndim(threshold) or isinstance(threshold, str):
@@ -72,7 +81,9 @@ def judge_threshold(choose: Any) -> str | None:
         mistaken[BY_ACCURACY] &= bool(np.sum((chance >= threshold) == y) == accuracy)
     if all(right):
         return None
-    otherwise = "Another threshold has a higher F1. Try a small case, with tied chances, by hand."
+    if all(right[:UNTIED_TRIALS]):
+        return SPLITS_TIES
+    otherwise = "Another threshold has a higher F1. Try a small case by hand."
     return next((message for message, made in mistaken.items() if made), otherwise)
 
 
@@ -97,6 +108,7 @@ CHECKS: dict[str, Check] = {
     "6.1": Value(
         [PRECISION, RATE_NEEDED],
         rtol=0.01,
+        parts=["Precision", "False positive rate needed"],
         mistakes={
             "That would be so if half of the people were ill.": [0.9 / 0.95, 0.9],
             "Precision divides by all the alarms, and not only the false ones.": [
@@ -112,6 +124,7 @@ CHECKS: dict[str, Check] = {
     ),
     "6.2": Value(
         lambda: areas()["chances"],
+        parts=["AUC on the test rows"],
         mistakes={
             "That is the colleague's figure. What does predict return?": lambda: areas()["classes"],
             "The ranking is upside down. Which class is your column for?": (
@@ -140,6 +153,7 @@ CHECKS: dict[str, Check] = {
             SCORE_FOR_THRESHOLD: lambda y, chance: max(f1(y, chance >= t) for t in chance),
             STRICTLY_ABOVE: best_if_above,
             BY_ACCURACY: most_accurate,
+            SPLITS_TIES: best_row_by_row,
         },
     ),
     "6.5": Judge(
@@ -148,6 +162,25 @@ CHECKS: dict[str, Check] = {
             WRONG_FORM: (np.arange(100) / 1000, CLASSES),
             NO_GOOD_CUT: (np.arange(100) % 2, CLASSES),
             SURROGATE_COPES: (np.arange(100) - 50, CLASSES),
+        },
+    ),
+    "6.6": Value(
+        [0.75, 0.18],
+        parts=["AUC", "Brier score"],
+        mistakes={
+            "Knowing a grade's chance is not knowing which of its customers default.": [1.0, 0.0],
+            "You have counted the tied pairs as wrong. What would a coin make of them?": [
+                0.615,
+                0.18,
+            ],
+            "You have counted the tied pairs as right, but the model cannot order them.": [
+                0.885,
+                0.18,
+            ],
+            "You have left out the tied pairs. They count too.": [12_300 / 14_600, 0.18],
+            "Your Brier score is the base rate's. Give each grade its own chance.": [0.75, 2 / 9],
+            "Your Brier score adds up the three grades. Take their mean.": [0.75, 0.54],
+            "Your Brier score counts each miss twice, once for each class.": [0.75, 0.36],
         },
     ),
 }

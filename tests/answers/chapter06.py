@@ -71,12 +71,7 @@ RIGHT = {
     "6.1": [[0.0045 / 0.05425, 0.0045 / 0.995], [0.083, 0.0045], (90 / 1085, 90 / 19900)],
     "6.2": [0.9515909794092188, 0.952, 0.95],
     "6.3": [corrected_by_odds, corrected_by_log_odds, corrected_by_counting],
-    "6.4": [
-        threshold_by_running_total,
-        threshold_by_groups,
-        threshold_by_loop,
-        threshold_by_scikit_learn,
-    ],
+    "6.4": [threshold_by_groups, threshold_by_loop, threshold_by_scikit_learn],
     "6.5": [
         (with_outliers, np.repeat([0, 1, 0], [48, 48, 4])),
         ([0] * 50 + [1] * 45 + [-100] * 5, [0] * 50 + [1] * 50),
@@ -89,7 +84,12 @@ WRONG = {
     # Of the predicted classes; of the wrong column of chances; the accuracy.
     "6.2": [0.6188, 0.0484, 0.9702],
     "6.3": [chance_scaled, odds_divided, left_as_odds],
-    "6.4": [threshold_strictly_above, threshold_for_accuracy, best_f1_itself],
+    "6.4": [
+        threshold_strictly_above,
+        threshold_for_accuracy,
+        best_f1_itself,
+        threshold_by_running_total,  # it can stop among rows that share a chance
+    ],
     "6.5": [
         (spread_out, spread_out > 0),
         (spread_out, spread_out % 2),

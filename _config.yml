@@ -1,5 +1,4 @@
 title: How Good Is My Model?
-author: ""
 copyright: 2027, the authors
 only_build_toc_files: true
 exclude_patterns: [".*", "**/.*", _build, build, lab, tests, "**.ipynb"]
@@ -14,16 +13,18 @@ parse:
   myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath, smartquotes]
 
 html:
-  extra_footer: Text under CC BY 4.0, code under the MIT licence, and each data set under its own.
+  favicon: _static/mark.svg
 
 sphinx:
   extra_extensions: [sphinx-mathjax-offline, sphinx.ext.autodoc, sphinx.ext.napoleon, sphinx.ext.viewcode]
   local_extensions:
+    tooling.align_tables: .
     tooling.answer_forms: .
     tooling.download_notebooks: .
     tooling.drop_thebe: .
     tooling.fold_solutions: .
     tooling.fresh_outputs: .
+    tooling.look: .
     tooling.repository_links: .
   config:
     language: en_GB
@@ -36,5 +37,19 @@ sphinx:
     napoleon_use_rtype: false
     default_role: code
     myst_heading_anchors: 3
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code
+    mathjax3_config:
+      chtml: {matchFontHeight: false, scale: 1.1}  # the same size, whichever font has loaded
+    templates_path: [_templates]
+    html_scaled_image_link: false
+    html_sidebars:
+      "**": [book-title, search-button-field, sbt-sidebar-nav]
     html_theme_options:
-      navbar_persistent: []
+      article_header_start: [toggle-primary-sidebar, book-title]
+      footer_content_items: [licence.html]
+      toc_title: On this page
+      back_to_top_button: false
+      use_fullscreen_button: false
+      pygments_light_style: bw  # _static/code.css has the colours
+      pygments_dark_style: bw

@@ -26,8 +26,9 @@ KERNEL_ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "LOKY_MAX_CPU_COUNT": "1",
 }
+SHARP_FIGURES = "--InlineBackend.figure_formats=retina"
 KERNEL_CONFIG = Config(
-    NotebookClient={"timeout": 900, "record_timing": False},
+    NotebookClient={"timeout": 900, "record_timing": False, "extra_arguments": [SHARP_FIGURES]},
     KernelManager={"transport_encryption": "auto"},
 )
 

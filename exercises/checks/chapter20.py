@@ -27,14 +27,15 @@ def gaps_and_folds(rng: np.random.Generator) -> tuple[Floats, int]:
     return rng.normal(0.02, 0.05, 4 * folds), folds
 
 
-def resampled_t(gaps: Floats, ratio: float, ddof: int = 1) -> float:
+def resampled_t(gaps: Floats, ratio: float, ddof: int = 1, freedom: int = 0) -> float:
     t = gaps.mean() / np.sqrt((1 / len(gaps) + ratio) * gaps.var(ddof=ddof))
-    return 2 * stats.t.sf(abs(t), len(gaps) - 1)
+    return 2 * stats.t.sf(abs(t), freedom or len(gaps) - 1)
 
 
 CHECKS: dict[str, Check] = {
     "20.1": Value(
         2 * 13 / 2**12,
+        parts=["Two-sided p-value"],
         mistakes={
             "That is one tail. A split as uneven the other way counts too.": 13 / 2**12,
             "Count the splits that are more uneven than this one as well.": 2 * 12 / 2**12,
@@ -49,6 +50,9 @@ CHECKS: dict[str, Check] = {
         mistakes={
             "That is the other tail. A small p-value should favour the cheap model.": (
                 lambda cheap, dear, margin: 1 - below(cheap - dear, margin)
+            ),
+            "That p-value is two-sided. Only a gap below the margin should count.": (
+                lambda cheap, dear, margin: stats.ttest_1samp(cheap - dear, margin).pvalue
             ),
             "That tests against a gap of zero. Where does the margin come in?": (
                 lambda cheap, dear, margin: below(cheap - dear, 0)
@@ -65,6 +69,7 @@ CHECKS: dict[str, Check] = {
         options="abcde",
         mistakes={
             "Separate data sets are independent, so they may be the sample.": {"a"},
+            "A claim about two fitted models needs no retraining, only new rows.": {"d"},
             "Random splits of one data set share most of their rows.": {"a", "b", "d"},
             "One surprise spoils several of those forecasts in a row.": {"a", "c", "d"},
             "Did the shuffled targets get their own screening?": {"a", "d", "e"},
@@ -72,6 +77,7 @@ CHECKS: dict[str, Check] = {
     ),
     "20.4": Value(
         over_critical,
+        parts=["Ratio in case one", "Ratio in case two"],
         mistakes={
             "Divide the gap by the critical difference, not the other way round.": (
                 lambda: 1 / over_critical()
@@ -93,6 +99,9 @@ CHECKS: dict[str, Check] = {
             ),
             "NumPy's variance needs ddof=1 here.": (
                 lambda gaps, folds: resampled_t(gaps, 1 / (folds - 1), ddof=0)
+            ),
+            "The degrees of freedom count the splits of every round, not of one.": (
+                lambda gaps, folds: resampled_t(gaps, 1 / (folds - 1), freedom=folds - 1)
             ),
         },
     ),

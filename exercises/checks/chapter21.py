@@ -42,14 +42,14 @@ def correlated_inputs(rng: np.random.Generator) -> tuple[Floats, Floats, int]:
     return X, X @ rng.normal(size=8) + rng.normal(size=30), int(rng.integers(2, 5))
 
 
-def cv_rmse(leak: bool = False) -> float:
+def cv_rmse(leak: bool = False, size: int = 10) -> float:
     players = load("hitters").dropna()
     X = pd.get_dummies(players.drop(columns="Salary"), drop_first=True).to_numpy(float)
     y, fold = players["Salary"].to_numpy(), np.arange(len(players)) % 5
     squares = 0.0
     for k in range(5):
         train, test = fold != k, fold == k
-        used = forward(X, y, 10) if leak else forward(X[train], y[train], 10)
+        used = forward(X, y, size) if leak else forward(X[train], y[train], size)
         b = fit(X[train], y[train], used)[0]
         squares += np.sum((y[test] - b[0] - X[test][:, used] @ b[1:]) ** 2)
     return float(np.sqrt(squares / len(y)))
@@ -77,6 +77,7 @@ def excess(as_noise: bool = True, as_bias: bool = True) -> list[float]:
 CHECKS: dict[str, Check] = {
     "21.1": Value(
         aicc,
+        parts=["AICc of the small model", "AICc of the large model"],
         mistakes={
             "That is plain AIC. Its charge needs the correction.": lambda: aicc(corrected=False),
             "The noise variance is a parameter too.": lambda: aicc(others=1),
@@ -95,8 +96,12 @@ CHECKS: dict[str, Check] = {
     ),
     "21.3": Value(
         cv_rmse,
+        parts=["Honest RMSE, in thousands of dollars"],
         mistakes={
             "Those inputs were chosen with the test rows' help.": lambda: cv_rmse(leak=True),
+            "That keeps all the inputs. The analyst's procedure chooses ten.": (
+                lambda: cv_rmse(size=19)
+            ),
             "That is the mean squared error. Take its root.": lambda: cv_rmse() ** 2,
         },
     ),
@@ -104,13 +109,18 @@ CHECKS: dict[str, Check] = {
         lambda a, b, y: np.clip(free_weight(a, b, y), 0, 1),
         two_predictions,
         trials=10,
+        atol=1e-3,
         mistakes={
             "Keep the weight between 0 and 1.": free_weight,
+            "The blend has no intercept, so the regression must have none.": (
+                lambda a, b, y: np.clip(np.polyfit(a - b, y - b, 1)[0], 0, 1)
+            ),
             "That is the weight of b.": lambda a, b, y: np.clip(free_weight(b, a, y), 0, 1),
         },
     ),
     "21.5": Value(
         excess,
+        parts=[f"Excess error with {p} inputs" for p in (20, 80, 200)],
         mistakes={
             "The inputs that are left out also act as noise in the fit.": (
                 lambda: excess(as_noise=False)

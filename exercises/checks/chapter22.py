@@ -32,19 +32,29 @@ def weights(time: Floats, event: Array) -> Floats:
     return (event | (time == 5)) * np.exp(time / 5)
 
 
+def brier(time: Floats, event: Array, risk: Floats) -> float:
+    return float(np.mean(weights(time, event) * (event - risk) ** 2))
+
+
 CHECKS: dict[str, Check] = {
     "22.1": Value(
         benefits(1 / 9),
+        parts=["Net benefit of the model", "Net benefit of treating everybody"],
         mistakes={
             "Charge a false positive the threshold's odds, not the threshold.": benefits(0.1),
             "The odds are upside down: a low threshold makes false alarms cheap.": benefits(9),
+            "The flagged patients who have the event are not false positives.": (
+                [(150 - 600 / 9) / 1000, benefits(1 / 9)[1]]
+            ),
             "Divide by the number of patients.": benefits(1 / 9, patients=1),
         },
     ),
     "22.2": Value(
         9,
+        parts=["Most slopes"],
         mistakes={
             "Rounding up would take the expected slope below its target.": 10,
+            "Slopes come in whole numbers. Which way must you round?": -50 * np.log(1 - 0.15 / 0.9),
             "Inside the logarithm, divide R² by the slope that you want.": 8,
         },
     ),
@@ -55,6 +65,9 @@ CHECKS: dict[str, Check] = {
         mistakes={
             "Shrink the log odds before you look for the constant.": (
                 lambda log_odds, y, factor: shift(log_odds, y, 1)
+            ),
+            "Add the constant after you multiply, so that it is not shrunk too.": (
+                lambda log_odds, y, factor: shift(log_odds, y, factor) / factor
             ),
             "Match the mean of the risks, which is not the risk at the mean log odds.": (
                 lambda log_odds, y, factor: logit(y.mean()) - factor * log_odds.mean()
@@ -73,7 +86,7 @@ CHECKS: dict[str, Check] = {
         },
     ),
     "22.5": Function(
-        lambda time, event, risk: np.mean(weights(time, event) * (event - risk) ** 2),
+        brier,
         cohort,
         mistakes={
             "Patients who left early, with no event, should get no weight.": (
@@ -83,9 +96,10 @@ CHECKS: dict[str, Check] = {
                 lambda time, event, risk: np.mean((event - risk)[event | (time == 5)] ** 2)
             ),
             "Divide by the number of patients, not by the sum of the weights.": (
-                lambda time, event, risk: np.average(
-                    (event - risk) ** 2, weights=weights(time, event)
-                )
+                lambda time, event, risk: brier(time, event, risk) / weights(time, event).mean()
+            ),
+            "Divide by the number of all the patients, those who left included.": (
+                lambda time, event, risk: brier(time, event, risk) / np.mean(event | (time == 5))
             ),
         },
     ),

@@ -37,10 +37,14 @@ def banded_policies(rng: np.random.Generator) -> tuple[Floats, Floats, Floats, I
 CHECKS: dict[str, Check] = {
     "23.1": Value(
         lambda: FOR_COUNTS * (1 + relative_variance()),
+        parts=["Expected number of claims"],
         mistakes={
             "That would do for the number of claims. Their sizes vary too.": FOR_COUNTS,
             "That allows for the sizes. The number of claims varies too.": (
                 lambda: FOR_COUNTS * relative_variance()
+            ),
+            "That would do in 90% of years. The total can stray in either direction.": (
+                lambda: (1.645 / 0.1) ** 2 * (1 + relative_variance())
             ),
         },
     ),
@@ -65,6 +69,8 @@ CHECKS: dict[str, Check] = {
         mistakes={
             "A Gini sees only the order. Compare the ranges of the prices.": {"a", "b"},
             "If all pay nearly the same, who pays too much?": {"a"},
+            "Could the two Gini indices be so close if the orders were unrelated?": {"c"},
+            "What does a heavy penalty do to the slopes, and so to the prices?": {"a", "b", "c"},
             "Balance moves every price by one factor. Is the level what is wrong?": {"a", "c", "d"},
         },
     ),
@@ -82,6 +88,11 @@ CHECKS: dict[str, Check] = {
             "Divide one total by another, in place of averaging the policies' ratios.": (
                 lambda price, cost, exposure, band: (
                     np.bincount(band, cost / (price * exposure)) / np.bincount(band)
+                )
+            ),
+            "The cost is already for the time that the policy ran. Do not weight it.": (
+                lambda price, cost, exposure, band: (
+                    np.bincount(band, cost * exposure) / np.bincount(band, price * exposure)
                 )
             ),
             "That is expected over actual.": (

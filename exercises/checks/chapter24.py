@@ -33,9 +33,11 @@ def margins(errors: Floats, q: float, step: float, share: float = 0.1) -> Floats
 CHECKS: dict[str, Check] = {
     "24.1": Value(
         [18 / 21, 19 / 21],
+        parts=["Share covered by their margin", "Share covered by the conformal margin"],
         mistakes={
             "The new row takes a rank too, so there are more than twenty places.": [0.9, 0.95],
             "Count the piece below the smallest error too.": [17 / 21, 18 / 21],
+            "Give shares between 0 and 1, not percentages.": [1800 / 21, 1900 / 21],
         },
     ),
     "24.2": Function(
@@ -48,6 +50,9 @@ CHECKS: dict[str, Check] = {
             "Your margin is a little too small. The rank counts the new row too.": (
                 lambda p, labels, p_new: sets(of_true_class(p, labels), p_new, extra=0)
             ),
+            "Your margin is an ordinary quantile. Take the conformal rank instead.": (
+                lambda p, labels, p_new: 1 - p_new <= np.quantile(1 - of_true_class(p, labels), 0.9)
+            ),
             "Those are the classes to leave out.": (
                 lambda p, labels, p_new: ~sets(of_true_class(p, labels), p_new)
             ),
@@ -59,6 +64,7 @@ CHECKS: dict[str, Check] = {
         mistakes={
             "It assumes one thing. Are her rows like the calibration rows?": {"a"},
             "More rows steady the margin. Do they change what it aims at?": {"b", "c", "d"},
+            "Is a row easier to predict if the model has met its recipe?": {"d"},
             "Which way of dealing makes the calibration rows as new as hers?": {"b"},
         },
     ),

@@ -25,21 +25,29 @@ def passes(rng: np.random.Generator) -> tuple[int, int, Indices]:
 
 
 def scores_and_draws(rng: np.random.Generator) -> tuple[Floats, Indices]:
-    # The last model never wins, which catches a count that leaves it out.
-    return rng.random((30, 4)) * [1, 1, 1, 0.1], rng.integers(30, size=(40, 30))
+    # Scores of 0 and 1 often tie. The last model never wins, to catch a count that leaves it out.
+    scores = rng.random((30, 4)) < [0.7, 0.7, 0.7, 0.05]
+    return scores.astype(float), rng.integers(30, size=(40, 30))
 
 
 def shares(winners: Indices) -> Floats:
     return np.bincount(winners.ravel(), minlength=4) / winners.size
 
 
+def shares_with_ties(scores: Floats, draws: Indices) -> Floats:
+    means = scores[draws].mean(axis=1)
+    return np.mean(means == means.max(axis=1, keepdims=True), axis=0)
+
+
 CHECKS: dict[str, Check] = {
     "25.1": Value(
         280 * GAP_SE,
+        parts=["Smallest gap, in percentage points"],
         mistakes={
             "A gap of that size is found only half of the time.": 196 * GAP_SE,
             "That is one standard error. How many must the gap span?": 100 * GAP_SE,
             "Give the gap in percentage points, not as a share.": 2.8 * GAP_SE,
+            "You were given the variance, not the standard deviation.": 280 * 0.18 / np.sqrt(200),
         },
     ),
     "25.2": Function(
@@ -48,6 +56,14 @@ CHECKS: dict[str, Check] = {
         mistakes={
             "That treats the items as independent. Add up within each cluster first.": (
                 lambda first, second, cluster: np.std(first - second, ddof=1) / np.sqrt(len(first))
+            ),
+            "Take the mean difference from each item before you add them up.": (
+                lambda first, second, cluster: (
+                    np.linalg.norm(np.bincount(cluster, first - second)) / len(first)
+                )
+            ),
+            "That is the variance. Take its root.": (
+                lambda first, second, cluster: clustered_se(first - second, cluster) ** 2
             ),
             "That treats the models as independent. Work with their differences.": (
                 lambda first, second, cluster: np.hypot(
@@ -73,9 +89,11 @@ CHECKS: dict[str, Check] = {
     ),
     "25.4": Value(
         0.8,
+        parts=["True accuracy, as a share"],
         mistakes={
             "That is the judge's score, which includes wrong answers that it passed.": 0.84,
             "The judge also passes some wrong answers.": 0.84 / 0.95,
+            "Give a share between 0 and 1, not a percentage.": 80,
             "Those rates start from a true accuracy. You must work backwards to it.": (
                 0.95 * 0.84 + 0.4 * 0.16
             ),
@@ -88,6 +106,7 @@ CHECKS: dict[str, Check] = {
             "These are scores, not losses: the highest wins.": (
                 lambda scores, draws: shares(scores[draws].mean(axis=1).argmin(axis=1))
             ),
+            "A resample has just one winner: give a tie to the earliest column.": shares_with_ties,
             "That is the winner of each item. Average over a resample's items first.": (
                 lambda scores, draws: shares(scores[draws].argmax(axis=2))
             ),

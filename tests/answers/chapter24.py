@@ -66,13 +66,13 @@ def against_the_first_margin(errors, q, step):
 
 
 RIGHT = {
-    "24.1": [[18 / 21, 19 / 21], (0.86, 0.9), [0.857, 0.905], [85.7, 90.5]],
+    "24.1": [[18 / 21, 19 / 21], (0.86, 0.9), [0.857, 0.905]],
     "24.2": [within_the_margin, by_lists, as_frame],
     "24.3": [["b", "d"], {"d", "b"}, "B, D"],
     "24.4": [by_list, by_array],
 }
 WRONG = {
-    "24.1": [[0.9, 0.95], [18 / 21, 20 / 21], [19 / 21, 18 / 21]],
+    "24.1": [[0.9, 0.95], [18 / 21, 20 / 21], [19 / 21, 18 / 21], [85.7, 90.5]],
     "24.2": [plain_quantile, chance_above_the_margin, scores_the_likeliest_class],
     "24.3": [["b", "c", "d"], ["a"], ["d"]],
     "24.4": [after_the_update, one_too_many, against_the_first_margin],

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from .calling import attempt
-from .matching import Spans, accepted, describe, in_order_of_labels, matches, near, plain, within
+from .matching import Spans, accepted, describe, in_order_of, matches, near, plain, within
 
 
 @dataclass(frozen=True)
@@ -44,12 +44,11 @@ class Value(Check):
     parts: Sequence[str] = field(default=(), kw_only=True)
 
     def fault(self, answer: Any) -> str | None:
-        expected, readings = _computed(self.expected), [answer, in_order_of_labels(answer)]
+        expected, answer = _computed(self.expected), in_order_of(self.parts, answer)
         for message, known in [(None, expected), *self.mistakes.items()]:
-            known = _computed(known)
-            if any(matches(one, known, self.rtol, self.atol, rounded=True) for one in readings):
+            if matches(answer, _computed(known), self.rtol, self.atol, rounded=True):
                 return message
-        return _wrong_form("The answer", answer, expected) or self._part_by_part(readings[-1])
+        return _wrong_form("The answer", answer, expected) or self._part_by_part(answer)
 
     def wrong_answers(self) -> Mapping[str, Any]:
         return {message: _computed(wrong) for message, wrong in self.mistakes.items()}
@@ -124,14 +123,14 @@ class Function(Check):
 
 @dataclass(frozen=True)
 class Choice(Check):
-    """One of some options or, if ``right`` is a set, all of those that apply, in any order."""
+    """One of some letters or numbers or, if ``right`` is a set, all of those that apply, in any order."""
 
     right: Any
     options: Collection[Any]
 
     def fault(self, answer: Any) -> str | None:
         chosen = _selection(answer)
-        if chosen is None or not chosen <= {plain(option) for option in self.options}:
+        if not chosen or not chosen <= _selection(list(self.options)):
             return f"Choose from {', '.join(map(repr, self.options))}."
         if chosen == _selection(self.right):
             return None
@@ -175,11 +174,13 @@ def _wrong_form(subject: str, answer: Any, expected: Any) -> str | None:
     return None
 
 
-def _selection(answer: Any) -> set[Any] | None:
-    items = plain(answer)
-    if isinstance(items, str) and re.fullmatch(r"\W*[a-z](\W+(and )?\(?[a-z])*\W*", items):
-        items = re.findall(r"\b\w\b", items)  # as people write them: "(c)", "a, d" or "a and d"
-    try:
-        return set(items if isinstance(items, list) else [items])
-    except TypeError:
-        return None
+def _selection(answer: Any) -> set[Any]:
+    """Read letters and numbers as people write them: "(c)", "a, d", "ad", "a and d" or "31"."""
+    items, chosen = plain(answer), set[Any]()
+    for item in items if isinstance(items, list) else [items]:
+        if isinstance(item, str):
+            marks = re.findall(r"[^\W\d]|\d+(?:\.\d+)?", re.sub(r"\band\b", "", item))
+            chosen |= {mark if mark.isalpha() else float(mark) for mark in marks}
+        else:
+            chosen.add(item if isinstance(item, Real) else None)
+    return chosen

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any
@@ -79,15 +79,20 @@ def within(number: Any, spans: Spans) -> bool:
     return any(low <= number <= high for low, high in spans)
 
 
-def in_order_of_labels(answer: Any) -> Any:
-    """Sort values by the number in each one's label, so that "degree=10" follows "degree=9"."""
-    if not isinstance(answer, Mapping | pd.Series):
+def in_order_of(parts: Sequence[str], answer: Any) -> Any:
+    """Put labelled values in the parts' order, if each label is most like a part of its own."""
+    if not isinstance(answer, Mapping | pd.Series) or len(answer) != len(parts):
         return answer
-    numbers = [re.findall(r"\d+(?:\.\d+)?", str(label)) for label, _ in answer.items()]
-    if any(len(found) != 1 for found in numbers):
-        return answer
-    values = [value for _, value in answer.items()]
-    return [values[place] for place in np.argsort([float(found[0]) for found in numbers])]
+    placed = {}
+    for label, value in answer.items():
+        shared = [len(_words(label) & _words(part)) for part in parts]
+        if shared.count(max(shared)) == 1:
+            placed[shared.index(max(shared))] = value
+    return [placed[place] for place in sorted(placed)] if len(placed) == len(parts) else answer
+
+
+def _words(label: Any) -> set[str]:
+    return set(re.findall(r"[a-z]+|\d+(?:\.\d+)?", str(label).casefold()))
 
 
 def matches(

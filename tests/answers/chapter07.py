@@ -42,12 +42,12 @@ RIGHT = {
     "7.3": [less_the_variance, by_pandas, by_pairs_of_fits],
     # The last is a simulation of 100,000 predictions.
     "7.4": [0.8 - 0.6 * calls_one, [0.786, 0.615], (0.79, 0.61), [0.78539, 0.61469]],
-    "7.5": [31, np.int64(31), 31.0],
+    "7.5": [31, np.int64(31), 31.0, "31"],
 }
 WRONG = {
     "7.1": [[1, 10.5], [0.4, 0.6], [2 / 3, 3 + 1 / 3]],
     "7.2": ["a", "b", "d"],
     "7.3": [uncorrected, with_numpys_variance, less_one_fits_variance],
     "7.4": [1 - calls_one, 0.2 + 0.6 * calls_one, [0.615, 0.786]],
-    "7.5": [10, 20, 45, "31"],  # the last is right, but is refused for being text
+    "7.5": [10, 20, 45],
 }

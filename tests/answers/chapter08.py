@@ -72,6 +72,7 @@ RIGHT = {
         stats.chi2.sf(prices, 1),
         [0.157, 0.00858],
         (0.16, 0.0086),
+        {"BIC": 0.00858, "AIC": 0.157},
         [0.157, 0.009],
     ],
     "8.2": [1.98662485, 1.99, 2],  # both fits on the rows that have a ledger entry
@@ -83,7 +84,6 @@ WRONG = {
         stats.chi2.cdf(prices, 1),
         stats.chi2.sf([2, np.log10(1000)], 1),
         [15.7, 0.858],
-        {"BIC": 0.00858, "AIC": 0.157},  # right, but not in the order asked for
     ],
     "8.2": [-243.76, -1.99, 0],
     "8.3": [nudge_all_at_once, never_put_back, mean_fraction],

@@ -40,13 +40,12 @@ RIGHT = {
     "10.1": [[0.1, 0.02], (0.2 / 2, 0.2**2 / 2), [0.0994, 0.0212]],
     "10.2": [by_the_hint, by_loop, by_scikit_learn],
     "10.3": [7, 7.0, np.int64(7)],
-    "10.4": [{"a", "b"}, ["b", "a"], "a, b"],
+    "10.4": [{"a", "b"}, ["b", "a"], "a, b", "ab"],
 }
 WRONG = {
     # The last is a simulation of 1,000 distinct rows, too few for the stated precision.
     "10.1": [[0.2, 0.04], [0, 0], [0.4, 0.32], [0.122, 0.02]],
     "10.2": [strangers_left_missing, strangers_get_zero, strangers_get_the_mean_of_means],
     "10.3": [8, 1, 6],
-    # The last is right, but is refused for running its letters together.
-    "10.4": [{"a"}, {"a", "b", "d"}, {"a", "b", "c", "d"}, "ab"],
+    "10.4": [{"a"}, {"a", "b", "d"}, {"a", "b", "c", "d"}],
 }

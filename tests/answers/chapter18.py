@@ -84,13 +84,12 @@ def highest_revenue(cost, rival, keenness):
 RIGHT = {
     "18.1": [by_shares, by_dollars, never_negative],  # the last makes the same decisions
     "18.2": [by_odds, by_intercept, by_bayes],
-    "18.3": [["a", "b", "d"], {"d", "b", "a"}, "a, b, d"],
+    "18.3": [["a", "b", "d"], {"d", "b", "a"}, "a, b, d", "abd"],
     "18.4": [by_grid, by_whole_dollars, by_optimiser],
 }
 WRONG = {
     "18.1": [fee_as_a_share, fee_on_good_loans],
     "18.2": [rescaled, as_if_balanced, odds_by_ratio_of_shares],
-    # The last has the right letters, but is not the list that the starter asks for.
-    "18.3": [["a", "b", "c", "d"], ["b", "d"], ["a", "d"], ["a", "b"], "abd"],
+    "18.3": [["a", "b", "c", "d"], ["b", "d"], ["a", "d"], ["a", "b"]],
     "18.4": [never_above_rival, highest_profit, highest_revenue],
 }

@@ -186,7 +186,10 @@ def test_the_wrong_part_is_named(mark):
     )
 
 
-def test_values_are_ordered_by_the_numbers_in_their_labels(mark):
+def test_labelled_values_are_marked_by_their_labels(mark):
     errors = pd.Series({f"degree={degree}": float(degree) for degree in range(1, 11)})
-    check = Value(errors.tolist())
+    check = Value(errors.tolist(), parts=[f"Degree {degree}" for degree in range(1, 11)])
     assert mark(check, errors.sort_index()) and not mark(check, errors.sort_index().tolist())
+    assert mark(check, errors.reset_index(drop=True))
+    check = Value([1, 2], parts=["Price of AIC", "Price of BIC"])
+    assert mark(check, {"bic": 2, "aic": 1}) and not mark(check, {"bic": 1, "aic": 2})

@@ -12,7 +12,8 @@ from tooling.worksheets import without_solutions, without_starters
 BEYOND_HELPERS = ("seaborn",)
 HOW_TO_ANSWER = (
     "Run the first cell before any other. Then replace each `...` with your answer, and run its "
-    "cell with Shift and Enter: `hp.check` will mark it."
+    "cell with Shift and Enter: `hp.check` will mark it. Letters go in quotes: "
+    '`"b"`, or `["a", "c"]` for several.'
 )
 IN_THE_BOOK = 'unfold "Solution" under this exercise in the book'
 POINTER = "SOLUTION-POINTER"  # stands in until the text has been converted

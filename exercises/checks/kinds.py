@@ -123,7 +123,7 @@ class Function(Check):
 
 @dataclass(frozen=True)
 class Choice(Check):
-    """One of some letters or numbers or, if ``right`` is a set, all of those that apply, in any order."""
+    """One of some letters or numbers or, if ``right`` is a set, all of those that apply."""
 
     right: Any
     options: Collection[Any]

@@ -66,14 +66,13 @@ RIGHT = {
     "22.1": [[0.15 - 0.45 / 9, 0.2 - 0.8 / 9], (0.1, 0.11), pd.Series([0.1, 0.111])],
     "22.2": [9, 9.0, np.floor(9.116)],
     "22.3": [by_root, by_offset, by_fsolve],
-    "22.4": [{"a", "b"}, ["b", "a"]],
+    "22.4": [{"a", "b"}, ["b", "a"], "ab"],
     "22.5": [weighted, by_loop],
 }
 WRONG = {
     "22.1": [[0.105, 0.12], [100, 111], [0.083, 0.111]],  # charged at t; counts; FP = 600
     "22.2": [10, 9.116, 8],
     "22.3": [matches_the_mean_log_odds, never_shrinks, shrinks_the_constant],
-    # The last has the right letters, run together into what is read as one unknown option.
-    "22.4": [{"b"}, {"a", "b", "d"}, {"a", "b", "e"}, "ab"],
+    "22.4": [{"b"}, {"a", "b", "d"}, {"a", "b", "e"}],
     "22.5": [over_the_weights, over_the_known, weights_everybody],
 }

@@ -36,7 +36,7 @@
     const chosen = new FormData(form).getAll("choice").join();
     if (!chosen) return ["not answered yet", "Choose an option first."];
     // A question's explanations are in the page, where their mathematics has been typeset.
-    const why = form.querySelector(`[data-option="${chosen}"] > span`);
+    const why = form.querySelector(`[data-option="${chosen}"] > .why`);
     const [status, message] = verdictOn(faults[chosen]);
     return [status, why?.cloneNode(true) ?? message];
   }

@@ -14,14 +14,14 @@ from helpers.checks import Choice, Value
 from helpers.checks.marking import checks_of
 from tooling.mark_schemes import choice_scheme, value_scheme
 from tooling.questions import Question
+from tooling.worksheets import PRECISION
 
 CHECKED = re.compile(r'hp\.check\(\s*"((\d+)\.\w+)"')
 NOTEBOOK = '<a class="notebook-download">download this worksheet</a>'
 SET_UP = '<a href="../chapters/index.html#running-it">run it</a>'
 HOW_TO_ANSWER = (
     '<p class="on-screen">Where the answer is a choice or some numbers, give it here and the page '
-    f"will mark it. To work with code, {NOTEBOOK} as a notebook and {SET_UP}. Each exercise has a "
-    "hint and a worked solution.</p>"
+    f"will mark it. {PRECISION} To work with code, {NOTEBOOK} as a notebook and {SET_UP}.</p>"
 )
 NEEDS_NOTEBOOK = f'<p class="on-screen aside">This needs Python: {NOTEBOOK} and {SET_UP}.</p>'
 
@@ -47,10 +47,10 @@ def form(name: str, prompt: Content, controls: Content, scheme: Any, after: Cont
     return nodes.container("", *html(parts))
 
 
-def choices(kind: str, labels: Mapping[str, Content]) -> Content:
+def choices(kind: str, labels: Mapping[str, nodes.inline]) -> Content:
     for value, label in labels.items():
         yield f'<label class="option"><input type="{kind}" name="choice" value="{escape(value)}">'
-        yield from ("<span>", *label, "</span></label>")
+        yield from (label, "</label>")
 
 
 class QuestionDirective(SphinxDirective):
@@ -61,8 +61,8 @@ class QuestionDirective(SphinxDirective):
         labels = {option.letter: self.inline(option.label) for option in question.options}
         answers: list[Any] = ['<details class="answer"><summary>Answer</summary>']
         for option in question.options:
-            answers += [f'<p data-option="{option.letter}">', *self.inline(option.ruling)]
-            answers += [" <span>", *self.inline(option.why), "</span></p>"]
+            answers += [f'<p data-option="{option.letter}">', self.inline(option.ruling), " "]
+            answers += [self.inline(option.why, classes=["why"]), "</p>"]
         stem = nodes.container()
         lines = f"**Question.** {question.stem}".splitlines()
         self.state.nested_parse(StringList(lines), self.content_offset, stem)
@@ -71,8 +71,8 @@ class QuestionDirective(SphinxDirective):
         controls = choices("radio", labels)
         return [form(name, stem.children, controls, {"faults": faults}, [*answers, "</details>"])]
 
-    def inline(self, text: str) -> list[nodes.Node]:
-        return self.state.inline_text(text, self.lineno)[0]
+    def inline(self, text: str, **attributes: Any) -> nodes.inline:
+        return nodes.inline("", "", *self.state.inline_text(text, self.lineno)[0], **attributes)
 
 
 def listed_options(starter: nodes.Element, options: list[str]) -> dict[str, Any]:
@@ -82,8 +82,9 @@ def listed_options(starter: nodes.Element, options: list[str]) -> dict[str, Any]
         items: list[Any] = listing.children
         if [item.astext().partition(".")[0] for item in items] == options:
             starter.parent.remove(listing)
-            return {option: item[0].children for option, item in zip(options, items, strict=True)}
-    return {option: [escape(option)] for option in options}
+            labels = [nodes.inline("", "", *item[0].children) for item in items]
+            return dict(zip(options, labels, strict=True))
+    return {option: nodes.inline("", option) for option in options}
 
 
 def exercise_form(exercise: str, check: Choice | Value, starter: nodes.Element) -> Any:

@@ -7,7 +7,7 @@ from nbformat import NotebookNode, v4
 
 from tooling import citations, pages
 from tooling.plain_markdown import Converter
-from tooling.worksheets import without_solutions, without_starters
+from tooling.worksheets import PRECISION, without_solutions, without_starters
 
 BEYOND_HELPERS = ("seaborn",)
 HOW_TO_ANSWER = (
@@ -29,7 +29,7 @@ def plain_notebook(page: Path, alone: bool = False, solved: bool = False) -> Not
     shown = without_starters(source) if solved else without_solutions(source, POINTER)
     cells = [cell for cell in _cells(shown, converter) if cell.source]
     if page.parent.name == "exercises" and not solved:
-        cells[0].source += f"\n\n{HOW_TO_ANSWER}"
+        cells[0].source += f"\n\n{HOW_TO_ANSWER} {PRECISION}"
         where = IN_THE_BOOK if alone else f"open the [solutions](../solutions/{page.stem}.ipynb)"
         for cell in cells:
             cell.source = cell.source.replace(POINTER, f"*For a worked answer, {where}.*")

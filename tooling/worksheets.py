@@ -7,6 +7,7 @@ from nbformat import NotebookNode
 
 from tooling.pages import has_tag
 
+PRECISION = "Give three significant digits, unless the problem says otherwise."
 BOUNDARY = re.compile(r"^(?=## |### Solution$)", re.MULTILINE)
 
 

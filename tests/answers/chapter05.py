@@ -68,6 +68,7 @@ RIGHT = {
     "5.2": [math.log(2), 0.693, 0.69],
     "5.3": ["c", "C", " c "],
     "5.4": [crps_by_matrix, crps_by_loop, crps_by_sorting],
+    "5.5": [[2.5, math.log(1.25)], [2.5, 0.223], (5 / 2, 0.22)],
 }
 WRONG = {
     "5.1": [deviance_not_doubled, deviance_without_zero_rows, deviance_of_each_row],
@@ -75,4 +76,6 @@ WRONG = {
     "5.2": [1, 1.68, 0.301],
     "5.3": ["a", "d", "e"],
     "5.4": [crps_with_the_diagonal, crps_from_neighbouring_draws, crps_without_zero_gaps],
+    # The truth's own spread; the variance for the spread; logarithms to base two.
+    "5.5": [[2, 0.281], [6.25, 0.223], [2.5, 0.322]],
 }

@@ -78,6 +78,7 @@ RIGHT = {
         (with_outliers[:, None], with_outliers != 1),
         (pd.DataFrame({"x": with_outliers * 1.0}), pd.Series(with_outliers == 1)),
     ],
+    "6.6": [[0.75, 0.18], (3 / 4, 54 / 300), [15_000 / 20_000, 0.180]],
 }
 WRONG = {
     "6.1": [[0.9 / 0.95, 0.9], [0.083, 0.005], [8.3, 0.45]],
@@ -95,4 +96,6 @@ WRONG = {
         (spread_out, spread_out % 2),
         (with_outliers * 10, with_outliers == 1),
     ],
+    # Ties as losses; ties left out; Brier scores summed over the grades.
+    "6.6": [[0.615, 0.18], [0.842, 0.18], [0.75, 0.54]],
 }

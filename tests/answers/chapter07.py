@@ -43,6 +43,7 @@ RIGHT = {
     # The last is a simulation of 100,000 predictions.
     "7.4": [0.8 - 0.6 * calls_one, [0.786, 0.615], (0.79, 0.61), [0.78539, 0.61469]],
     "7.5": [31, np.int64(31), 31.0, "31"],
+    "7.6": [[6, 10, 3], (6.0, 10.0, 3.0), [5 + 5 / 5, 5 + 2**2 + 5 / 5, 3]],
 }
 WRONG = {
     "7.1": [[1, 10.5], [0.4, 0.6], [2 / 3, 3 + 1 / 3]],
@@ -50,4 +51,6 @@ WRONG = {
     "7.3": [uncorrected, with_numpys_variance, less_one_fits_variance],
     "7.4": [1 - calls_one, 0.2 + 0.6 * calls_one, [0.615, 0.786]],
     "7.5": [10, 20, 45],
+    # No noise; the bias not squared; the least bias taken for the least error.
+    "7.6": [[1, 5, 3], [6, 8, 3], [6, 10, 1]],
 }

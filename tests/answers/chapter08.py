@@ -78,6 +78,7 @@ RIGHT = {
     "8.2": [1.98662485, 1.99, 2],  # both fits on the rows that have a ledger entry
     "8.3": [nudge_a_copy, trace_of_nudges, nudge_both_ways],
     "8.4": [from_variances, from_half_normals, named],
+    "8.5": [[3, 6.8, 0.6], (3.0, 34 / 5, 3 / 5)],
 }
 WRONG = {
     "8.1": [
@@ -88,4 +89,6 @@ WRONG = {
     "8.2": [-243.76, -1.99, 0],
     "8.3": [nudge_all_at_once, never_put_back, mean_fraction],
     "8.4": [without_the_roots, without_the_two, swapped],
+    # The mean's share of the leverage forgotten; a total; the penalty not doubled.
+    "8.5": [[2.5, 6, 0.5], [3, 34, 0.6], [3, 4.4, 0.8]],
 }

@@ -64,6 +64,7 @@ RIGHT = {
     "9.2b": [np.array([51.958]), 51.96, 52],
     "9.3": [deal_by_loop, deal_by_sorting, deal_by_pandas, deal_by_scikit_learn],
     "9.4": [27, 27.00000000000033, np.int64(27)],  # the second is from a root finder
+    "9.5": [[9.375, -1], (75 / 8, -1.0), [9.38, -1], [9.4, -1]],
 }
 WRONG = {
     "9.1": [11.4, 209.4, 14.21],  # the last is the training RMSE
@@ -71,4 +72,6 @@ WRONG = {
     "9.2b": [51.534, 51.305, 51.362, 56.7],  # degrees 4, 5 and 10, and the truth
     "9.3": [plain_shuffle, start_again_for_each_class, never_shuffled],
     "9.4": [15, 1, 28],
+    # The training error; the title's word for it; the root of the error.
+    "9.5": [[6, -1], [9.375, 1], [3.06, -1]],
 }

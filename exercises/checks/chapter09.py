@@ -149,6 +149,7 @@ CHECKS: dict[str, Check] = {
         parts=["Leave-one-out MSE", "Correlation"],
         mistakes={
             "That is the training error. Each row must be left out of its own mean.": [6.0, 0.0],
+            "The correlation is right, but your error is the training error.": [6.0, -1.0],
             "The error is right. Write out the five predictions: are they all the same?": [
                 9.375,
                 0.0,

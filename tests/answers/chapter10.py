@@ -41,6 +41,7 @@ RIGHT = {
     "10.2": [by_the_hint, by_loop, by_scikit_learn],
     "10.3": [7, 7.0, np.int64(7)],
     "10.4": [{"a", "b"}, ["b", "a"], "a, b", "ab"],
+    "10.5": [[6, 20, 0.5], (6.0, 20.0, 1 / 2), np.array([2 * 3, 2 * (7 + 3), 0.50])],
 }
 WRONG = {
     # The last is a simulation of 1,000 distinct rows, too few for the stated precision.
@@ -48,4 +49,6 @@ WRONG = {
     "10.2": [strangers_left_missing, strangers_get_zero, strangers_get_the_mean_of_means],
     "10.3": [8, 1, 6],
     "10.4": [{"a"}, {"a", "b", "d"}, {"a", "b", "c", "d"}],
+    # Only one row's variance; the neighbour's level forgotten; this clinic's own share.
+    "10.5": [[3, 10, 0.5], [6, 13, 0.5], [6, 20, 0.7]],
 }

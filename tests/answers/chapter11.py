@@ -66,6 +66,7 @@ RIGHT = {
     "11.2": [look_up_the_rows, as_lists],
     "11.3": [["b", "d"], {"d", "b"}, "b and d", ("B", "D")],
     "11.4": [pooled, row_by_row, by_totals],
+    "11.5": [[8.75, 11], (70 / 8, 88 / 8), [8.8, 11.0]],
 }
 WRONG = {
     "11.1": [[2.257, 0.714], [0.798, 0.252], [-1.128, -0.357]],
@@ -77,4 +78,6 @@ WRONG = {
     ],
     "11.3": [["d"], ["b", "d", "e"], ["b", "c", "d"]],
     "11.4": [mean_of_folds, best_on_all_rows, best_on_its_own_fold],
+    # The best is always kept; the score is taken on trust; the winner is always lucky.
+    "11.5": [[8.75, 10], [11, 11], [8, 11]],
 }

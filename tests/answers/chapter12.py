@@ -46,10 +46,13 @@ RIGHT = {
     "12.2": [by_the_hint, by_groupby, by_counts, by_merging],
     "12.3": ["b", "B", "(b)"],
     "12.4": [1 - 1 / (2 * 0.632), 1 - 0.5 / (1 - np.exp(-1)), 0.209, 0.21],
+    "12.5": [[0.70, 0.26, 1.44], (19 / 27, 7 / 27, 1.4383), [0.704, 0.259, 1.438]],
 }
 WRONG = {
     "12.1": [[10.2, 25], [10.2, 25.12], [0.045, 12]],
     "12.2": [each_person_once, rows_not_people, people_by_their_rows],
     "12.3": ["a", "c", "d"],
     "12.4": [0.791, 0.5, 0.368],
+    # At most 2, not exactly 2; the variance; resamples counted without their order.
+    "12.5": [[0.70, 0.30, 1.44], [0.70, 0.26, 2.07], [0.6, 0.3, 1.63]],
 }

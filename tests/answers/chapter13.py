@@ -71,10 +71,13 @@ RIGHT = {
     "13.2": [by_moments, by_listing_rows, by_counts],
     "13.3": ["c", "C", "c."],
     "13.4": [by_thirds, by_conformal_rank, by_neighbours, by_ten_bins],
+    "13.5": [[0.928, 0.128, 0.29], (0.8 + 3.2 / 25, 3.2 / 25, 1 / 25 + 0.2 / 0.8)],
 }
 WRONG = {
     "13.1": [900, 9604, 865, 2435],  # no z; e of a half; two points; a one-sided z
     "13.2": [unpaired, spread_of_one_row, mean_not_taken_off],
     "13.3": ["a", "b", "d"],
     "13.4": [one_width, mean_of_each_third, whole_widths],
+    # The sample variance taken for v; the ratio of the first two; 1 / J left out.
+    "13.5": [[0.928, 0.16, 0.232], [0.928, 0.128, 7.25], [0.928, 0.128, 0.25]],
 }

@@ -63,6 +63,7 @@ RIGHT = {
         pd.Series([True, False] * 5),
         [0] * 5 + [1] * 6,
     ],
+    "14.5": [[0.8, -20, 44.7], (4 / 5, -20.0, 100 * np.sqrt(0.2)), [0.80, -20, 44.72]],
 }
 WRONG = {
     # Shares; ratios; the wrong order; and the stored run's, though told not to simulate.
@@ -70,4 +71,6 @@ WRONG = {
     "14.2": [unpaired, not_squared, square_of_difference],
     "14.3": [sign_reversed, error_of_mean_prediction],
     "14.4": [[0, 1] * 2, [0] * 6 + [1] * 5, [1] * 10],
+    # No shrinking; the sign lost; the spread for the typical miss.
+    "14.5": [[1, 0, 50], [0.8, 20, 44.7], [0.8, -20, 40]],
 }

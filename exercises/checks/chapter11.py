@@ -99,6 +99,7 @@ CHECKS: dict[str, Check] = {
                 10.0,
             ],
             "The score is right. But the three candidates do not win equally often.": [8.75, 12.0],
+            "The score is right. But it includes luck, and the true error does not.": [8.75, 8.75],
             "The third candidate wins only if it is lucky. Who wins when none is?": [8.5, 11.5],
         },
     ),

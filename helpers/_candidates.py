@@ -5,32 +5,31 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from sklearn import dummy, ensemble, linear_model, preprocessing
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, TransformerMixin, clone
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, clone
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.model_selection import KFold
-from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.pipeline import make_pipeline
 
 from helpers._arrays import Array, Estimator, Floats, Models
-from helpers._estimators import parts
-from helpers._inputs import Input, ReadInputs
-from helpers._problem import named
+from helpers._screening import Task
 from helpers.losses import Loss
 
 MOST_LABELS = 30  # a category with more becomes its cross-fitted mean target
 MOST_DUMMIES = 200  # in all; the categories with the fewest labels get them first
 MOST_PREPARED = 1_200  # columns, once prepared
-MOST_BOOSTED_CLASSES = 4  # boosting grows a tree for every class
 ROUNDS = 100
 
 
-def candidates(inputs: list[Input], rows: int, kind: str, loss: Loss, seed: int) -> Models:
+def candidates(task: Task, loss: Loss) -> Models:
     """Return the candidates for encoded inputs, simplest first."""
-    classes, f1_of = loss.class_count, _f1_class(loss)
+    classes, rows = loss.class_count, len(task.rows)
+    prepare = preparation(task, classes)
     settings: dict[str, Any] = {"max_iter": ROUNDS, "l2_regularization": 1, "early_stopping": False}
     if classes:
+        aim: tuple = _costs(loss), _f1_class(loss)
         # Never calling the rare class would leave precision undefined.
-        guess = "stratified" if loss.over == "rate" and f1_of is None else "prior"
+        guess = "stratified" if loss.over == "rate" and aim[1] is None else "prior"
         baseline = dummy.DummyClassifier(strategy=guess)
         linear = linear_model.LogisticRegression(max_iter=2000)
         booster = ensemble.HistGradientBoostingClassifier
@@ -44,109 +43,83 @@ def candidates(inputs: list[Input], rows: int, kind: str, loss: Loss, seed: int)
             settings |= {"loss": "quantile", "quantile": loss.quantile}
         elif (loss.power or 0) >= 2:
             linear, settings["loss"] = linear_model.GammaRegressor(**glm), "gamma"
-        elif loss.power or kind != "regression":
+        elif loss.power or task.kind != "regression":
             linear, settings["loss"] = linear_model.PoissonRegressor(**glm), "poisson"
+        aim = settings.get("loss") == "poisson", loss.quantile
 
-    def last_step(learner: Estimator) -> Estimator:
-        if classes:
-            return Decide(learner, _costs(loss), f1_of)
-        return Rescale(learner, settings.get("loss") == "poisson", loss.quantile)
-
-    def prepared(learner: Estimator, *steps: Estimator) -> Estimator:
-        return make_pipeline(preparation(inputs, classes, seed), *steps, last_step(learner))
-
-    def boosting(leaves: int, share: float) -> Estimator:
+    last = Decide if classes else Rescale
+    models = {"baseline": last(baseline, *aim)}
+    models["linear"] = make_pipeline(prepare, Fence(), last(linear, *aim))
+    # Boosting grows a tree for every class, so with more classes a forest takes its place.
+    for name, leaves, share, most_classes in (("shallow", 4, 0.01, 4), ("deep", 20, 0.002, 2)):
         leaf, bins = int(np.clip(share * rows, 5, 200)), int(np.clip(rows // 8, 64, 255))
-        learner = booster(max_leaf_nodes=leaves, min_samples_leaf=leaf, max_bins=bins, **settings)
-        return prepared(learner, Bins(bins))
-
-    models = {"baseline": last_step(baseline), "linear": prepared(linear, Fence())}
-    if classes <= MOST_BOOSTED_CLASSES:
-        models["shallow boosting"] = boosting(4, 0.01)
-    if classes <= 2:
-        models["deep boosting"] = boosting(20, 0.002)
-    else:
-        forest = ensemble.ExtraTreesClassifier(ROUNDS // 2, min_samples_leaf=3, max_features=0.3)
-        models["forest"] = prepared(forest)
+        trees = booster(max_leaf_nodes=leaves, min_samples_leaf=leaf, max_bins=bins, **settings)
+        if classes <= most_classes:
+            models[f"{name} boosting"] = make_pipeline(prepare, Bins(bins), last(trees, *aim))
+    if classes > 2:
+        trees = ensemble.ExtraTreesClassifier(ROUNDS // 2, min_samples_leaf=3, max_features=0.3)
+        models["forest"] = make_pipeline(prepare, last(trees, *aim))
     return models
 
 
-def with_own(ours: Models, own: Any, X: pd.DataFrame, inputs: list[Input]) -> Models:
-    """Put the reader's models after the linear one, and have every model take the raw table."""
-    theirs, read, prepare = named(own), ReadInputs(inputs), ours["linear"][0]
-    plain = all(dtype.kind in "biuf" for dtype in X.dtypes) and X.notna().all(axis=None)
-    for name, model in theirs.items():
-        if name in ours:
-            raise ValueError(f"One of the usual candidates is called {name!r}: rename your model.")
-        bare = all(
-            type(part).__module__.startswith("sklearn.") and not isinstance(part, Pipeline)
-            for part, _ in parts(model)
-        )
-        if bare and not plain:  # it could not read labels, dates or gaps
-            theirs[name] = make_pipeline(read, prepare, model)
-    ours = {name: make_pipeline(read, model) for name, model in ours.items()}
-    return {name: ours[name] for name in ("baseline", "linear")} | theirs | ours
-
-
-def preparation(inputs: list[Input], classes: int, seed: int) -> Estimator:
+def preparation(task: Task, classes: int) -> Estimator:
     """Fill and scale the amounts, and turn labels into dummies or their mean target."""
-    levels = np.concatenate([one.levels for one in inputs])
+    levels = np.concatenate([one.levels for one in task.inputs])
     order = levels.argsort(kind="stable")
     in_budget = (levels[order].cumsum() <= MOST_DUMMIES)[order.argsort()]
     by_dummies = (levels > 0) & (levels <= MOST_LABELS) & in_budget
     by_means = (levels > 0) & ~by_dummies
-    means_each = classes if classes > 2 else 1
-    width = (levels == 0).sum() + levels[by_dummies].sum() + means_each * by_means.sum()
+    width = np.select([by_dummies, by_means], [levels, classes if classes > 2 else 1], 1).sum()
     if width > MOST_PREPARED:
-        raise ValueError(
-            f"The inputs would make {width:,} columns of numbers, and the limit is "
-            f"{MOST_PREPARED:,}. Leave some out with drop=."
-        )
+        raise ValueError(f"The inputs make {width:,} columns, and the limit is {MOST_PREPARED:,}.")
     fill = SimpleImputer(add_indicator=True, keep_empty_features=True)
-    dummies = preprocessing.OneHotEncoder(handle_unknown="ignore", sparse_output=False)
     means = preprocessing.TargetEncoder(
         target_type={0: "continuous", 2: "binary"}.get(classes, "auto"),
-        cv=KFold(5, shuffle=True, random_state=seed),
+        cv=KFold(5, shuffle=True, random_state=task.seed),
     )
     steps = [
         (make_pipeline(fill, preprocessing.StandardScaler()), levels == 0),
-        (dummies, by_dummies),
+        (preprocessing.OneHotEncoder(handle_unknown="ignore", sparse_output=False), by_dummies),
         (make_pipeline(means, preprocessing.StandardScaler()), by_means),
     ]
     needed = [(step, np.flatnonzero(columns)) for step, columns in steps if columns.any()]
     return make_column_transformer(*needed).set_output(transform="default")
 
 
-class Fence(TransformerMixin, BaseEstimator):
+class Fence(BaseEstimator):
     """Hold each input within one range of its training range, so a typo cannot wreck a line."""
 
     def fit(self, X: Array, y: Any = None) -> Self:
-        width = np.ptp(X, axis=0)
-        self.low_, self.high_ = X.min(axis=0) - width, X.max(axis=0) + width
+        self.limits_ = X.min(axis=0) - np.ptp(X, axis=0), X.max(axis=0) + np.ptp(X, axis=0)
         return self
 
     def transform(self, X: Array) -> Array:
-        return X.clip(self.low_, self.high_)
+        return X.clip(*self.limits_)
 
 
-class Bins(TransformerMixin, BaseEstimator):
+class Bins(BaseEstimator):
     """Number each value by its quantile. Boosting would too, but very slowly when given weights."""
 
     def __init__(self, count: int) -> None:
         self.count = count
 
     def fit(self, X: Array, y: Any = None) -> Self:
-        places = np.linspace(0, len(X) - 1, self.count - 1).astype(int)
-        self.edges_ = np.sort(X, axis=0)[places].T
+        self.edges_ = np.sort(X, axis=0)[np.linspace(0, len(X) - 1, self.count - 1).astype(int)].T
         return self
 
     def transform(self, X: Array) -> Array:
         return np.column_stack([e.searchsorted(x) for e, x in zip(self.edges_, X.T, strict=True)])
 
 
-def _relative(weights: Floats | None) -> Floats | None:
-    """Weights that average one leave a learner's penalty as strong as it is without them."""
-    return None if weights is None else weights / weights.mean()
+def _fitted(learner: Estimator, X: Array, y: Array, weights: Floats | None) -> Estimator:
+    if (y == y[0]).all():
+        raise ValueError(
+            f"the target is the same in all {len(y):,} training rows. Start the table later, or "
+            "use more groups."
+        )
+    # Weights that average one leave a learner's penalty as strong as it is without them.
+    relative = None if weights is None else weights / weights.mean()
+    return clone(learner).fit(X, y, sample_weight=relative)
 
 
 class Rescale(RegressorMixin, BaseEstimator):
@@ -159,18 +132,17 @@ class Rescale(RegressorMixin, BaseEstimator):
         self.learner, self.poisson, self.quantile = learner, poisson, quantile
 
     def fit(self, X: Array, y: Floats, sample_weight: Floats | None = None) -> Self:
-        weights = _relative(sample_weight)
-        mean = np.average(y, weights=weights)
-        variance = np.average((y - mean) ** 2, weights=weights)
+        mean = np.average(y, weights=sample_weight)
+        variance = np.average((y - mean) ** 2, weights=sample_weight)
         # A Poisson learner expects the variance to equal the mean, as it does for rare events.
-        self.unit_ = (variance / mean if self.poisson else np.sqrt(variance)) or 1.0
+        self.unit_ = (variance / mean if self.poisson and mean else np.sqrt(variance)) or 1.0
         ridge = linear_model.RidgeCV(np.logspace(-3, 4, 15))
-        self.learner_ = clone(ridge if self.learner is None else self.learner)
-        self.learner_.fit(X, y / self.unit_, sample_weight=weights)
-        self.shift_ = 0.0
+        learner = ridge if self.learner is None else self.learner
+        self.learner_, self.shift_ = _fitted(learner, X, y / self.unit_, sample_weight), 0.0
         if self.quantile is not None:
-            misses = y - self.predict(X)
-            self.shift_ = np.quantile(misses, self.quantile, weights=weights, method="inverted_cdf")
+            self.shift_ = np.quantile(
+                y - self.predict(X), self.quantile, weights=sample_weight, method="inverted_cdf"
+            )
         return self
 
     def predict(self, X: Array) -> Floats:
@@ -188,13 +160,13 @@ class Decide(ClassifierMixin, BaseEstimator):
         self.learner, self.costs, self.f1_of = learner, costs, f1_of
 
     def fit(self, X: Array, y: Array, sample_weight: Floats | None = None) -> Self:
-        self.learner_ = clone(self.learner).fit(X, y, sample_weight=_relative(sample_weight))
+        self.learner_ = _fitted(self.learner, X, y, sample_weight)
         self.classes_, self.costs_ = self.learner_.classes_, None
         if self.f1_of is not None:
             is_positive = self.classes_ == self.f1_of
-            self.threshold_ = _f1_threshold(self.predict_proba(X) @ is_positive, sample_weight)
+            threshold = _f1_threshold(self.predict_proba(X) @ is_positive, sample_weight)
             # Calling the positive class then pays when its chance passes the threshold.
-            self.costs_ = np.outer(self.threshold_ - is_positive, is_positive)
+            self.costs_ = np.outer(threshold - is_positive, is_positive)
         elif self.costs is not None:
             seen = self.costs.index.get_indexer(self.classes_)  # a fold may lack a rare class
             self.costs_ = self.costs.to_numpy()[np.ix_(seen, seen)]

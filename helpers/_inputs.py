@@ -1,101 +1,94 @@
 """A table's columns as numbers, read in the same way when `assess` fits and when it predicts."""
 
-from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
-from sklearn.base import BaseEstimator
 
 from helpers._arrays import Floats
 
 NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "boolean")
+DATES = ("datetime64", "datetime", "date", "period")
+ISO_DATE = r"\d{4}-(0\d|1[0-2])(-[0-3]\d([ T]\d|$)|$)"  # the only text that cannot be misread
 CYCLES = {"month": 12, "day_of_week": 7, "hour": 24}
 NEW, GAP = -1, -2  # the codes of a label never seen, and of an empty cell
 
 
-@dataclass(frozen=True, eq=False)
 class Input:
-    """One column: what it holds, and a category's labels (by their text) or a date's time zone."""
+    """One column as it was assessed: its role, and a category's labels or a date's time zone."""
 
-    name: Any
-    role: Literal["number", "duration", "date", "category"]
-    labels: dict[str, Any] | None = None
-    zone: Any = None
-
-    @classmethod
-    def of(cls, column: pd.Series) -> Self:
-        distinct = column.dropna().drop_duplicates()
-        kind = infer_dtype(distinct)
-        if kind in NUMBERS:
-            return cls(column.name, "number")
-        if kind.startswith("timedelta"):
-            return cls(column.name, "duration")
-        if kind in ("datetime64", "datetime", "date", "period") or _are_iso_dates(distinct):
-            return cls(column.name, "date", zone=_as_dates(distinct).dt.tz)
-        labels = {_text(label): label for label in distinct.tolist()}
-        return cls(column.name, "category", dict(sorted(labels.items())))
-
-    @property
-    def levels(self) -> list[int]:
-        """Count the labels of each column that `encode` gives. An amount has none."""
-        if self.labels is not None:
-            return [len(self.labels)]
-        return [0, *CYCLES.values()] if self.role == "date" else [0]
+    def __init__(self, column: pd.Series) -> None:
+        self.name, self.role = column.name, role_of(column)
+        self.zone = _as_dates(column).tz if self.role == "date" else None
+        self.labels = sorted(column.dropna().unique(), key=str) if self.role == "category" else []
+        # How many labels each encoded column has. An amount has none.
+        self.levels = [0, *CYCLES.values()] if self.role == "date" else [len(self.labels)]
 
     def encode(self, column: pd.Series) -> Floats:
         """Return an amount, a label's code, or a date's day and its places in the cycles."""
-        if self.labels is not None:
-            return self._codes(column, pd.Index(list(self.labels)))[:, None]
         if column.isna().all():
             return np.tile([GAP if count else np.nan for count in self.levels], (len(column), 1))
-        if self.role == "date":
-            if infer_dtype(column) in NUMBERS:
-                raise ValueError("it holds numbers")
+        if self.role == "category":
+            return self._codes(column)
+        if (role := role_of(column)) != self.role:
+            raise ValueError(f"Column {self.name!r} was assessed as a {self.role}, not a {role}.")
+        if role == "date":
             return self._days_and_cycles(_as_dates(column))
-        if (self.role == "duration") != infer_dtype(column).startswith("timedelta"):
-            raise ValueError("a number and a duration have different units")
-        if column.dtype.kind == "M":
-            raise ValueError("it holds dates")
-        if self.role == "duration":
+        if role == "duration":
             column = pd.to_timedelta(column).dt.total_seconds()
         numbers = pd.to_numeric(column).to_numpy(float, na_value=np.nan)
-        return np.where(np.isfinite(numbers), numbers, np.nan)[:, None]
+        return np.where(np.isfinite(numbers), numbers, np.nan)
 
-    def as_assessed(self, column: pd.Series) -> pd.Series:
-        """Write the known labels as they were first written: "1", say, for 1."""
-        if not (labels := self.labels):
-            return column
-        return column.map(lambda cell: labels.get(_text(cell), cell), na_action="ignore")
-
-    def _codes(self, column: pd.Series, known: pd.Index) -> Floats:
+    def _codes(self, column: pd.Series) -> Floats:
         which, distinct = pd.factorize(column)
-        codes = known.get_indexer([_text(label) for label in distinct])
-        if (codes == NEW).any():
-            alike = {_loosely(label): label for label in known}
-            for label in distinct[codes == NEW]:
-                if _loosely(label) in alike:
-                    raise ValueError(
-                        f"{label!r} is new, but looks like {alike[_loosely(label)]!r} retyped. "
-                        "Write each label as it was in the table that was assessed"
-                    )
-        return np.append(codes, GAP)[which].astype(float)
+        known = {label: code for code, label in enumerate(self.labels)}
+        new = {_loosely(label): label for label in distinct if label not in known}
+        for label in self.labels if new else []:
+            if _loosely(label) in new:
+                raise ValueError(
+                    f"In column {self.name!r}, {new[_loosely(label)]!r} is new, but looks like "
+                    f"{label!r} retyped. Write each label as it was when it was assessed."
+                )
+        return np.array([*(known.get(label, NEW) for label in distinct), GAP], float)[which]
 
-    def _days_and_cycles(self, dates: pd.Series) -> Floats:
-        if (dates.dt.tz is None) != (self.zone is None):
+    def _days_and_cycles(self, dates: pd.DatetimeIndex) -> Floats:
+        if (dates.tz is None) != (self.zone is None):
             had = "no time zone" if self.zone is None else f"the time zone {self.zone}"
-            raise ValueError(f"the dates that were assessed had {had}, so these must too")
+            raise ValueError(f"Column {self.name!r} was assessed with {had}, and must be so now.")
         if self.zone is not None:
-            dates = dates.dt.tz_convert(self.zone).dt.tz_localize(None)
-        days = (dates - pd.Timestamp(0, unit="s")).dt.total_seconds() / 86_400
-        cycles = [getattr(dates.dt, cycle).fillna(GAP) for cycle in CYCLES]
-        return np.column_stack([p.to_numpy(float, na_value=np.nan) for p in (days, *cycles)])
+            dates = dates.tz_convert(self.zone).tz_localize(None)
+        days = (dates - pd.Timestamp(0, unit="s")).total_seconds() / 86_400
+        return np.column_stack([days, *(getattr(dates, cycle).fillna(GAP) for cycle in CYCLES)])
 
 
-def _text(label: Any) -> str:
-    """Write a label as text. A gap turns 1 into 1.0, which is still the same label."""
-    return label if isinstance(label, str) else str(label).removesuffix(".0")
+def encode(table: pd.DataFrame, inputs: list[Input]) -> Floats:
+    """Return the inputs as numbers, or refuse a column that is not what it was."""
+    if absent := [one.name for one in inputs if one.name not in getattr(table, "columns", ())]:
+        raise ValueError(f"The model needs a data frame with the columns {absent}.")
+    return np.column_stack([one.encode(table[one.name]) for one in inputs])
+
+
+def pick(table: pd.DataFrame, inputs: list[Input]) -> pd.DataFrame:
+    """Return the inputs as they are, after the same checks."""
+    encode(table, inputs)
+    return table[[one.name for one in inputs]]
+
+
+def role_of(column: pd.Series) -> str:
+    kind = infer_dtype(values := column.dropna())
+    if kind in DATES or (kind == "string" and values.str.match(ISO_DATE).all()):
+        return "date"
+    return "number" if kind in NUMBERS else "duration" if "timedelta" in kind else "category"
+
+
+def _as_dates(column: pd.Series) -> pd.DatetimeIndex:
+    if isinstance(column.dtype, pd.PeriodDtype):
+        column = column.dt.to_timestamp()
+    try:
+        return pd.DatetimeIndex(pd.to_datetime(column, format="ISO8601"))
+    except ValueError as error:
+        raise ValueError(f"Convert column {column.name!r} to dates or labels: {error}") from None
 
 
 def _loosely(label: Any) -> Any:
@@ -105,49 +98,3 @@ def _loosely(label: Any) -> Any:
         return float({"true": 1, "false": 0}.get(text, text))
     except ValueError:
         return text.removesuffix(" 00:00:00")
-
-
-def _are_iso_dates(values: pd.Series) -> bool:
-    """Only text with the year first is taken for dates, as it cannot be misread."""
-    if infer_dtype(values) != "string" or not values.str.match(r"\d{4}-\d\d(-\d\d|$)").all():
-        return False
-    return bool(pd.to_datetime(values, format="ISO8601", utc=True, errors="coerce").notna().all())
-
-
-def _as_dates(column: pd.Series) -> pd.Series:
-    if isinstance(column.dtype, pd.PeriodDtype):
-        return column.dt.to_timestamp()
-    if column.dtype.kind == "M" and not isinstance(column.dtype, pd.ArrowDtype):
-        return column
-    column = column.astype(object)
-    if infer_dtype(column) != "string":
-        return pd.to_datetime(column, format="ISO8601")
-    has_offset = column.dropna().str.contains(r":\d\d.*(?:Z|[+-]\d\d(?::?\d\d)?)$")
-    if has_offset.any() != has_offset.all():
-        raise ValueError(f"only some of the dates in {column.name!r} have a time zone")
-    return pd.to_datetime(column, format="ISO8601", utc=bool(has_offset.any()))
-
-
-class ReadInputs(BaseEstimator):
-    """The first step of a report's model: check a table's columns, and encode them or pick them."""
-
-    def __init__(self, inputs: list[Input], encoded: bool = True) -> None:
-        self.inputs, self.encoded = inputs, encoded
-
-    def fit(self, X: Any, y: Any = None) -> Self:
-        return self
-
-    def transform(self, X: pd.DataFrame) -> Any:
-        if absent := [one.name for one in self.inputs if one.name not in getattr(X, "columns", ())]:
-            raise ValueError(f"The model needs a data frame with the columns {absent}.")
-        blocks = []
-        for one in self.inputs:
-            try:
-                blocks.append(one.encode(X[one.name]))
-            except (ValueError, TypeError) as error:
-                raise ValueError(
-                    f"Column {one.name!r} is not the {one.role} it was: {error}."
-                ) from None
-        if self.encoded:
-            return np.hstack(blocks)
-        return pd.DataFrame({one.name: one.as_assessed(X[one.name]) for one in self.inputs})

@@ -1,36 +1,31 @@
 """From a table to a report: screen it, cross-validate a few candidates, and choose one."""
 
 from collections.abc import Collection
-from itertools import combinations
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from joblib.parallel import get_active_backend
-from sklearn.pipeline import Pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 from helpers._arguments import check_count, check_share
-from helpers._arrays import Models
-from helpers._candidates import candidates, with_own
+from helpers._arrays import Estimator, Models
+from helpers._candidates import candidates
+from helpers._estimators import parts
 from helpers._fitting import fit, naming_failures
-from helpers._inputs import ReadInputs
-from helpers._parallel import progress, run_tasks
-from helpers._problem import Problem, set_up
+from helpers._inputs import encode, pick
+from helpers._parallel import progress
+from helpers._problem import Problem, named, set_up
 from helpers._screening import FEWEST_GROUPS, Task, screen
-from helpers.cross_validation import summarise
 from helpers.held_out import HeldOut, best_first, cross_validate, join_choices, without_each_fold
 from helpers.intervals import error_limits, gap_limits
-from helpers.losses import positive_class
 from helpers.measures import as_loss
-from helpers.report import Assessment, actual_and_predicted, describe, reliance
+from helpers.report import Assessment, write_up
 from helpers.splits import ForwardSplit, Splits, make_splits
+from helpers.tables import as_list
 
-DEFAULT_LOSS = {
-    "classification": "log",
-    "regression": "rmse",
-    "count": "poisson",
-    "rate": "poisson",
-}
+LOSS_OF = {"classification": "log", "regression": "rmse", "count": "poisson", "rate": "poisson"}
 FOLDS, INNER_FOLDS = 5, 3
 LARGEST_DRAW = 0.05  # of the leader's score: a larger gap is no draw, however few the rows
 ALL_CORES_FROM_ROWS, BAR_FROM_CELLS = 20_000, 50_000
@@ -112,61 +107,31 @@ def assess(
     check_share("level", level)
     if not isinstance(table, pd.DataFrame):
         raise ValueError("table must be a pandas data frame. For a file, use read_table.")
-    if kind is not None and kind not in DEFAULT_LOSS:
-        raise ValueError(f"kind must be one of {', '.join(DEFAULT_LOSS)}, not {kind!r}.")
+    if kind is not None and kind not in LOSS_OF:
+        raise ValueError(f"kind must be one of {', '.join(LOSS_OF)}, not {kind!r}.")
     if n_jobs is None and len(table) >= ALL_CORES_FROM_ROWS and get_active_backend()[1] is None:
         n_jobs = -1
-    parts = {"target": target, "weights": weights, "groups": groups, "time": time}
+    drop, keep = as_list(drop), as_list(keep)
+    task = Task(table, target, kind, weights, groups, time, positive, drop, keep, cv, seed)
 
-    with progress("Assessing" if table.size >= BAR_FROM_CELLS else None, 4, delay=0) as bar:
-        task = screen(table, parts, kind, loss, positive, drop, keep, cv, seed)
-        loss = DEFAULT_LOSS[task.kind] if loss is None else loss
-        field, problem = _line_up(task, models, loss, positive, seed)
+    with progress("Assessing" if table.size >= BAR_FROM_CELLS else None, 3, delay=0) as bar:
+        y = screen(task, loss)
+        field, problem = _line_up(task, y, LOSS_OF[task.kind] if loss is None else loss, models)
         splits = make_splits(_usual_splits(problem) if cv is None else cv, problem, seed)
-        inner = _inner_splits(splits.bind(problem), splits)
-        _refuse_barren_training_sets(task, splits, inner)
-        bar.update()
-
         held_out = cross_validate(field, problem, splits, n_jobs)
         bar.update()
 
         # The choice is cross-validated too: each split's own is made without its test rows.
-        within = _within_training_sets(field, problem, splits, inner, n_jobs)
+        within = _within_training_sets(field, splits.bind(problem), splits, n_jobs)
         choices = [draws(one, level)[0] for one in within]
         error = error_limits(join_choices(held_out, choices), level)
         bar.update()
 
-        best, *others = draws(held_out, level)
-        with naming_failures(best, "all rows"):
-            fitted = fit(field[best], problem, np.arange(problem.n))
-        read = ReadInputs(task.inputs, encoded=models is None)
-        model = Pipeline([("encode", read), ("model", fitted)])
-
-    comparison = summarise(held_out, level)
-    if problem.loss.root and error.estimate < 0.01 * comparison.table.estimate["baseline"]:
-        task.warnings.insert(0, "The fit is almost exact. Is the target worked out from inputs?")
-    calibration, totals, bands = actual_and_predicted(held_out[best], task, model, positive)
-    return Assessment(
-        error.estimate,
-        error.lower,
-        error.upper,
-        model=model,
-        best=best,
-        kind=task.kind,
-        loss=comparison.loss,
-        decisions=describe(task, len(table), problem.loss, splits, cv is not None),
-        warnings=tuple(task.warnings),
-        comparison=comparison,
-        calibration=calibration,
-        totals=totals,
-        importance=reliance(model, task, seed),
-        _bands=bands,
-        _draws=others,
-        _loss=problem.loss.label,
-        _target=target,
-        _first=task.first,
-        _seed=seed,
-    )
+        drawn = draws(held_out, level)
+        with naming_failures(drawn[0], "all rows"):
+            fitted = fit(field[drawn[0]], problem, np.arange(problem.n))
+        model = make_pipeline(_step(encode if models is None else pick, task), fitted)
+        return write_up(task, held_out, drawn, error, model, level)
 
 
 def draws(held_out: dict[Any, HeldOut], level: float) -> list[Any]:
@@ -180,21 +145,39 @@ def draws(held_out: dict[Any, HeldOut], level: float) -> list[Any]:
     return [name for name, gap in gaps.items() if gap.lower <= 0 and gap.estimate <= largest]
 
 
-def _line_up(task: Task, own: Any, loss: Any, positive: Any, seed: int) -> tuple[Models, Problem]:
+def _line_up(task: Task, y: pd.Series, loss: Any, own: Any) -> tuple[Models, Problem]:
     """Return the candidates, simplest first, and the problem that they are set."""
     classes = task.kind == "classification"
-    record, _ = as_loss(loss, task.y, positive, classes, task.weights is not None)
+    record, _ = as_loss(loss, y, task.positive, classes, task.weights is not None)
     if classes != (record.classes is not None):
         raise ValueError(f"The loss {record.name!r} does not suit kind={task.kind!r}.")
-    if record.classes is not None and positive is not None:
-        positive_class("The report", record.classes, positive)
-    models = candidates(task.inputs, len(task.y), task.kind, record, seed)
-    if own is None:
-        X = ReadInputs(task.inputs).transform(task.X)  # once, as it learns nothing from the rows
-    else:
-        X, models = task.X, with_own(models, own, task.X, task.inputs)
-    columns = {"weights": task.weights, "groups": task.groups, "time": task.time}
-    return set_up(models, X, task.y, loss, seed, positive=positive, **columns)
+    models = candidates(task, record)
+    X = (encode if own is None else pick)(task.rows, task.inputs)  # neither learns from the rows
+    if own is not None:
+        models = _with_own(models, named(own), X, _step(encode, task))
+    weights, time = (None if n is None else task.rows[n] for n in (task.weights, task.time))
+    columns = {"weights": weights, "groups": task.together, "time": time}
+    return set_up(models, X, y, loss, task.seed, positive=task.positive, **columns)
+
+
+def _step(read: Any, task: Task) -> Estimator:
+    return FunctionTransformer(read, kw_args={"inputs": task.inputs}).set_output(
+        transform="default"
+    )
+
+
+def _with_own(ours: Models, theirs: Models, X: pd.DataFrame, encoder: Estimator) -> Models:
+    """Put the reader's models after the linear one, and have every model take the raw table."""
+    plain = all(dtype.kind in "biuf" for dtype in X.dtypes) and X.notna().all(axis=None)
+    for name, model in theirs.items():
+        if name in ours:
+            raise ValueError(f"One of the usual candidates is called {name!r}: rename your model.")
+        kinds = [type(part) for part, _ in parts(model)]
+        bare = Pipeline not in kinds and all(k.__module__.startswith("sklearn.") for k in kinds)
+        if bare and not plain:  # it could not read labels, dates or gaps
+            theirs[name] = make_pipeline(encoder, ours["linear"][0], model)
+    ours = {name: make_pipeline(encoder, model) for name, model in ours.items()}
+    return {name: ours[name] for name in ("baseline", "linear")} | theirs | ours
 
 
 def _usual_splits(problem: Problem) -> Any:
@@ -203,55 +186,23 @@ def _usual_splits(problem: Problem) -> Any:
             raise ValueError(f"time needs 3 distinct values or more, but there are {dates}.")
         count = min(FOLDS, (dates - 1) // 2)
         return ForwardSplit(count, test_size=dates // (2 * count + 1))
-    if (units := int(problem.units.max()) + 1) < FEWEST_GROUPS:
+    if (units := problem.most_splits) < FEWEST_GROUPS:
         raise ValueError(f"groups needs 4 distinct values or more, but there are {units}.")
     return min(FOLDS, units)
 
 
-def _inner_splits(problem: Problem, splits: Splits) -> list[Splits]:
-    """Split each training set, unless the other outer folds can serve, which saves most fits."""
+def _within_training_sets(
+    models: Models, problem: Problem, splits: Splits, n_jobs: int | None
+) -> list[dict[Any, HeldOut]]:
+    """Cross-validate within each training set. Where the other folds can serve, most fits go."""
     is_a_partition = np.array_equal(np.sort(splits.rows), np.arange(problem.n))
     if is_a_partition and 3 <= len(splits) <= 10 and all(t is None for t in splits.trains):
-        return []
-    inner = []
+        return without_each_fold(models, problem, splits, n_jobs, "Nesting")
+    within = []
     for split in range(len(splits)):
         part = problem.subset(splits.train(split))
-        if part.most_splits < (2 if part.time is None else 1):
+        if (count := min(INNER_FOLDS, part.most_splits)) < (2 if part.time is None else 1):
             raise ValueError(f"Split {split} trains on too few groups or dates to split again.")
-        count = min(INNER_FOLDS, part.most_splits)
-        inner.append(
-            make_splits(count if part.time is None else ForwardSplit(count), part, part.seed)
-        )
-    return inner
-
-
-def _within_training_sets(
-    models: Models, problem: Problem, splits: Splits, inner: list[Splits], n_jobs: int | None
-) -> list[dict[Any, HeldOut]]:
-    """Cross-validate within each training set: on its `inner` splits, or on the other folds."""
-    if not inner:
-        return without_each_fold(models, problem, splits, n_jobs, "Nesting")
-    parts = (splits.bind(problem).subset(splits.train(k)) for k in range(len(splits)))
-    tasks = ((models, part, one, 1, None) for part, one in zip(parts, inner, strict=True))
-    return run_tasks(cross_validate, tasks, len(inner), n_jobs, "Nesting")
-
-
-def _refuse_barren_training_sets(task: Task, splits: Splits, inner: list[Splits]) -> None:
-    """No model can be fitted to one class alone, or to counts that are all zero."""
-    trains = [splits.train(k)[one.train(j)] for k, one in enumerate(inner) for j in range(len(one))]
-    if not inner:
-        trains = [
-            np.delete(np.arange(splits.n), np.r_[splits.test(a), splits.test(b)])
-            for a, b in combinations(range(len(splits)), 2)
-        ]
-    y = task.y.to_numpy()
-    for train in trains if task.kind != "regression" else []:
-        first = y[train[:1]].tolist()[0]
-        if (y[train] == first).all() and (task.kind == "classification" or first == 0):
-            advice = (
-                "Start the table later" if splits.forward else "It must vary across more groups"
-            )
-            raise ValueError(
-                f"{task.y.name!r} is {first!r} in all of the {len(train):,} rows on which one "
-                f"model must train. {advice}."
-            )
+        inner = make_splits(count if part.time is None else ForwardSplit(count), part, part.seed)
+        within.append(cross_validate(models, part, inner, n_jobs, f"Nesting in split {split}"))
+    return within

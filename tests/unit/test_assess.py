@@ -2,7 +2,6 @@
 
 import pickle
 import re
-from dataclasses import replace
 from html import escape
 
 import numpy as np
@@ -20,8 +19,8 @@ from sklearn.model_selection import GridSearchCV, KFold, ShuffleSplit
 
 import helpers as hp
 from helpers import _candidates, _fitting, assessment
-from helpers._inputs import Input, ReadInputs
-from helpers._screening import screen
+from helpers._inputs import Input, encode, pick
+from helpers._screening import Task, screen
 from helpers.measures import as_loss
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -37,8 +36,13 @@ def quick():
 
 def screened(table, target="y", weights=None, loss=None, drop=(), keep=()):
     """The rules alone, with nothing fitted."""
-    parts = {"target": target, "weights": weights, "groups": None, "time": None}
-    return screen(table, parts, None, loss, None, drop, keep, None, 0)
+    task = Task(table, target, None, weights, None, None, None, list(drop), list(keep), None, 0)
+    screen(task, loss)
+    return task
+
+
+def inputs_of(task):
+    return [one.name for one in task.inputs]
 
 
 def houses(n, seed=0):
@@ -131,7 +135,8 @@ def test_columns_that_give_the_target_away_are_left_out_unless_kept():
     report = hp.assess(table, "claims", weights="years")
     assert report.verdict.startswith("Left out, as it may give the target away: 'any', 'paid', 'se")
     assert list(report.importance.index) == ["risk"]
-    assert list(screened(table, "claims", "years", keep=["paid"]).X) == ["risk", "paid"]
+    task = screened(table, "claims", "years", keep=["paid"])
+    assert inputs_of(task) == ["risk", "paid"] and warned(task, "'paid' may give the target away")
 
 
 @pytest.mark.parametrize("rows", [30, 3000])
@@ -140,7 +145,7 @@ def test_a_recoded_target_is_a_giveaway_and_a_strong_input_is_not(rows):
     z = rng.normal(size=rows)
     table = pd.DataFrame({"fair": z + rng.normal(0, 0.6, rows), "leak": np.exp(-z)})
     for y in (z, z > 0.5, pd.qcut(z, 3, labels=list("bca"))):
-        assert list(screened(table.assign(y=y)).X) == ["fair"]
+        assert inputs_of(screened(table.assign(y=y))) == ["fair"]
 
 
 def test_a_target_that_is_a_sum_of_inputs_is_pointed_out():
@@ -156,7 +161,8 @@ def test_copies_do_not_flatter_the_estimate():
 
 
 def test_rows_that_are_copied_many_times_stay_together():
-    assert screened(pd.concat([houses(40)] * 12), "price").groups.nunique() == 40
+    for rows in (np.tile(range(40), 12), [*range(40), *[0] * 60]):
+        assert screened(houses(40).iloc[rows], "price").together.nunique() == 40
 
 
 @pytest.mark.parametrize("rows", [300, 2000])
@@ -166,13 +172,13 @@ def test_rows_that_match_by_chance_are_not_copies(rows, chances):
     model = rng.integers(100, size=rows)
     table = pd.DataFrame({"model": model.astype(str), "make": model // 5})
     table["y"] = rng.random(rows) < np.where(model % 2, *chances)
-    assert screened(table).groups is None
+    assert screened(table, keep=["model"] if rows == 300 else []).together is None
 
 
 def test_rows_with_different_identifiers_are_not_copies():
     table = pd.concat([houses(50)] * 2).assign(sale_id=range(100))
-    assert screened(table, "price", drop=["sale_id"]).groups is None
-    assert screened(table.drop(columns="sale_id"), "price").groups.nunique() == 50
+    assert screened(table, "price", drop=["sale_id"]).together is None
+    assert screened(table.drop(columns="sale_id"), "price").together.nunique() == 50
 
 
 @pytest.mark.parametrize("name", ["patient_id", "PatientID", "subject", "policy no"])
@@ -182,31 +188,60 @@ def test_an_identifier_that_repeats_keeps_its_rows_together(name, as_text):
     table = houses(120).assign(**{name: who.astype(str) if as_text else who})
     for drop in ([], [name]):
         task = screened(table, "price", drop=drop)
-        assert name not in task.X
-        assert_array_equal(task.groups, pd.factorize(who)[0])
-    assert screened(table, "price", keep=[name]).groups is None
+        assert name not in inputs_of(task)
+        assert_array_equal(task.together, pd.factorize(who)[0])
+    assert screened(table, "price", keep=[name]).together is None
 
 
-def test_numbers_that_come_in_blocks_may_be_groups():
-    table = houses(120)[["size", "price"]].assign(chick=np.arange(120) // 5)
-    assert warned(screened(table, "price"), "groups='chick'")
-    assert not screened(table.sample(frac=1, random_state=0), "price").warnings
+def visits(people, seed=0):
+    """Five rows a person. The least RMSE is about 1 for people already met, and 3.2 for others."""
+    rng, who = np.random.default_rng(seed), np.repeat(np.arange(people), 5)
+    dose, noise = rng.normal(size=(2, len(who)))
+    y = 3 * rng.normal(size=people)[who] + dose + noise
+    return pd.DataFrame({"who": who, "dose": dose, "y": y})
+
+
+def test_labels_with_a_few_rows_each_are_asked_about():
+    table = visits(100).astype({"who": str}).sample(frac=1, random_state=0)
+    with pytest.raises(ValueError, match=r"groups='who'.*keep=\['who'\]"):
+        hp.assess(table, "y")
+    new, met = hp.assess(table, "y", groups="who"), hp.assess(table, "y", keep=["who"])
+    assert met.upper < 2 < new.lower < np.sqrt(10) < new.upper
+
+
+def test_numbers_in_small_blocks_stay_inputs_and_keep_their_rows_together():
+    table = visits(30)
+    task = screened(table)
+    assert_array_equal(task.together, table.who)
+    assert inputs_of(task) == ["who", "dose"] and warned(task, "'who'", "one fold")
+    assert not screened(table.sample(frac=1, random_state=0)).warnings
+    assert not screened(table.assign(who=table.who.clip(5))).warnings  # as an amount, often zero
+
+
+def test_labels_with_many_rows_each_are_only_pointed_out():
+    task = screened(visits(200).assign(who=lambda t: (t.who // 4).astype(str)))
+    assert task.together is None and warned(task, "groups='who'")
+
+
+@pytest.mark.parametrize(
+    ("name", "target"),
+    [("auto", "mpg"), ("computers", "price"), ("credit", "Status"), ("gbsg", "status")],
+)
+def test_ordinary_tables_are_asked_nothing(name, target):
+    assert len(screened(hp.load(name), target).inputs) >= 7
 
 
 def test_a_large_amount_is_an_input_and_a_serial_number_is_not():
     revenue = np.random.default_rng(0).integers(10**7, 10**8, 100)
     table = houses(100)[["price"]].assign(revenue=revenue, line=range(5, 105))
-    assert list(screened(table, "price").X) == ["revenue"]
+    assert inputs_of(screened(table, "price")) == ["revenue"]
 
 
 def test_groups_are_kept_whole():
     table = memorable(60, 5)
     table["y"] += np.random.default_rng(1).normal(0, 0.4, 300)
-    by_row, by_person = (
-        hp.assess(table, "y"),
-        hp.assess(table.assign(visitor=table.who), "y", groups="visitor"),
-    )
-    assert warned(by_row, "groups='who'")
+    by_row = hp.assess(table, "y", keep=["who"])
+    by_person = hp.assess(table.assign(visitor=table.who), "y", groups="visitor")
     assert by_row.upper < 0.8 * table.y.std() and by_person.estimate > 0.95 * table.y.std()
     assert "No candidate clearly beats the baseline" in by_person.verdict
 
@@ -244,8 +279,9 @@ def test_the_loss_sets_the_threshold(loss):
     least = min(worseness(X_new[:, 0] > cut) for cut in np.linspace(-1, 3, 41))
     assert worseness(report.model.predict(pd.DataFrame(X_new))) < least + 0.05 * abs(least)
     assert report.lower < abs(least) < report.upper
-    assert_allclose(report._bands.sum(axis=1), report.totals.predicted)
-    assert_allclose(report._bands.sum(axis=0), [(~y).sum(), y.sum()])
+    confusion = report._sections["Actual against predicted"][-1].replace(",", "", regex=True)
+    assert_allclose(confusion.astype(int).sum(axis=1), report.totals.predicted)
+    assert_allclose(confusion.astype(int).sum(axis=0), [(~y).sum(), y.sum()])
 
 
 @pytest.mark.parametrize(
@@ -293,10 +329,18 @@ def test_the_verdict_agrees_with_the_table():
     report = hp.assess(table, "price", cv=[(np.arange(39), [39])])
     assert report.best != "baseline" and "to no limit" in report.verdict
     assert "No candidate clearly beats the baseline" in report.verdict
-    own = report.comparison.table.estimate[report.best]
-    assert "own score" not in replace(report, estimate=own).verdict
-    worse = replace(report, estimate=2 * own)
-    assert f"own score, {worse._shown().RMSE[report.best]}," in worse.verdict
+    assert (
+        "own score" not in report.verdict and report.estimate == report.comparison.table.iloc[0, 0]
+    )
+
+
+def test_the_verdict_gives_the_kept_models_own_score_if_that_differs(monkeypatch):
+    choices = iter([["baseline"]] * 3 + [["linear"]])  # in each of three splits, then in all
+    monkeypatch.setattr(assessment, "draws", lambda *_: next(choices))
+    report = hp.assess(houses(100)[["size", "price"]], "price")
+    shown = report._sections["The candidates"][-1].RMSE
+    assert f"about {shown['baseline']} " in report.verdict
+    assert f"own score, {shown['linear']}," in report.verdict
 
 
 def test_four_groups_can_be_split_in_two():
@@ -400,16 +444,17 @@ def test_arrow_columns_and_pandas_output_change_nothing():
         ([-1.5, 0, 0, 9], None, None, "regression"),
         ([0, 1, 2], "w", None, "count"),
         ([0, 1], "w", "poisson", "count"),
-        ([0, 1], "w", None, "0s and 1s"),
-        ([0, 1, 2], None, None, "3 whole numbers"),
-        ([0, 1.5, 80.25], "w", "poisson", "a total over the exposure"),
-        ([*range(1, 15)], "w", None, "a total over the exposure"),
+        ([0, 1], "w", None, "2 values.*totals"),
+        ([1, 2], "w", None, "2 values.*totals"),
+        ([0, 1, 2], None, None, "3 values.*counts"),
+        ([0, 1.5, 80.25], "w", "poisson", "divided by the exposure"),
+        ([*range(1, 15)], "w", None, "divided by the exposure"),
     ],
 )
 def test_the_kind_of_problem_is_settled_or_asked(values, weights, loss, kind):
     table = pd.DataFrame({"y": values * 20})
     table[["x", "w"]] = np.random.default_rng(0).uniform(1, 2, (len(table), 2))
-    if kind in assessment.DEFAULT_LOSS:
+    if kind in assessment.LOSS_OF:
         assert screened(table, weights=weights, loss=loss).kind == kind
     else:
         with pytest.raises(ValueError, match=f"{kind}.*kind="):
@@ -425,9 +470,8 @@ def test_all_questions_come_in_one_message():
 NOON = pd.Series(pd.to_datetime(["2024-06-01 12:00"]))
 
 
-def read_again(first, again, encoded=True):
-    reader = ReadInputs([Input.of(pd.Series(first, name="x"))], encoded)
-    return reader.transform(pd.DataFrame({"x": again}))
+def read_again(first, again, read=encode):
+    return read(pd.DataFrame({"x": again}), [Input(pd.Series(first, name="x"))])
 
 
 @pytest.mark.parametrize(
@@ -440,22 +484,25 @@ def read_again(first, again, encoded=True):
         (NOON.dt.tz_localize("Asia/Tokyo"), NOON, "time zone Asia/Tokyo"),
         (["2024-06-01T12:00+09:00"], ["2024-06-01T12:00"], "time zone"),
         (NOON, NOON.dt.tz_localize("UTC"), "no time zone"),
-        (NOON, ["01/06/2024"], "not the date"),
-        (NOON, [20240601], "holds numbers"),
-        (NOON - NOON, [3], "units"),
-        ([1.0, 2.0], NOON, "dates"),
+        (NOON, ["01/06/2024"], "as a date, not a category"),
+        (NOON, [20240601], "not a number"),
+        (NOON - NOON, [3], "as a duration"),
+        ([1.0, 2.0], NOON, "not a date"),
+        (["1", "2"], [2], "retyped"),
+        ([1.0, 2.0], ["2"], "as a number, not a category"),
+        (["2024-01-01T12:00Z", "2024-06-01T12:00+01:00"], NOON, "Convert column 'x'.*utc=True"),
     ],
 )
 def test_a_retyped_input_is_not_taken_for_something_new(first, again, cause):
-    with pytest.raises(ValueError, match=cause):
-        read_again(first, again)
+    for read in (encode, pick):
+        with pytest.raises(ValueError, match=cause):
+            read_again(first, again, read)
 
 
 def test_the_same_value_in_another_form_is_read_alike():
     tokyo = NOON.dt.tz_localize("Asia/Tokyo")
     assert_array_equal(read_again(tokyo, tokyo.dt.tz_convert("UTC")), read_again(NOON, NOON))
-    assert read_again(["1", "2"], [2.0, np.nan, 3]).ravel().tolist() == [1, -2, -1]
-    assert read_again(["1", "2"], [2, 1], encoded=False).x.tolist() == ["2", "1"]
+    assert read_again(pd.Categorical([1, 2]), [2.0, np.nan, 3]).ravel().tolist() == [1, -2, -1]
 
 
 @settings(max_examples=15)
@@ -470,8 +517,9 @@ def test_a_row_is_encoded_without_regard_to_the_others(seed, rows):
         rooms=table.spare.round().astype("Int64"),
         large=(table.spare > 0).astype("boolean").mask(table.spare.isna()),
     )
-    reader = ReadInputs([Input.of(table[name]) for name in table])
-    assert_array_equal(reader.transform(table.iloc[rows]), reader.transform(table)[rows])
+    inputs = [Input(table[name]) for name in table]
+    assert [one.role for one in inputs[-6:]] == [*["date"] * 3, "duration", "number", "number"]
+    assert_array_equal(encode(table.iloc[rows], inputs), encode(table, inputs)[rows])
 
 
 TABLE = houses(60)
@@ -487,19 +535,19 @@ LATE = TABLE.assign(price=[0] * 40 + [1] * 20, day=range(60), street=np.arange(6
     ("table", "options", "cause"),
     [
         ("houses.csv", {}, "read_table"),
-        (TABLE, {"target": "cost"}, "target must name one of the columns.*'cost'"),
-        (TABLE, {"weights": np.ones(60)}, "weights must name"),
-        (TABLE, {"weights": "size"}, "'size' is negative"),
+        (TABLE, {"target": "cost"}, "Name one of the columns.*not 'cost'"),
+        (TABLE, {"weights": np.ones(60)}, "not a column's values"),
+        (TABLE, {"weights": "size", "kind": "regression"}, "weights is negative"),
         (TABLE, {"groups": "town"}, "groups needs 4"),
         (TABLE, {"time": "price"}, "is the target"),
         (TABLE, {"drop": "size", "keep": "size"}, "both drop and keep"),
         (
             LATE.drop(columns="street"),
             {"time": "day"},
-            "'price' is 0 in all of the .* Start the table later",
+            "the same in all .* Start the table later",
         ),
-        (LATE.drop(columns="street"), {"time": "day", "kind": "count"}, "is 0.0 in all of the"),
-        (LATE, {"groups": "street"}, "must vary across more groups"),
+        (LATE.drop(columns="street"), {"time": "day", "kind": "count"}, "the same in all"),
+        (LATE, {"groups": "street"}, "use more groups"),
         (LATE, {"positive": "yes"}, "name one of the classes"),
         (TABLE, {"kind": "ordinal"}, "kind must be"),
         (TABLE, {"kind": "count"}, "cannot be negative"),

@@ -20,12 +20,15 @@ sphinx:
   local_extensions:
     tooling.align_tables: .
     tooling.answer_forms: .
+    tooling.book_index: .
     tooling.download_notebooks: .
     tooling.drop_thebe: .
     tooling.fold_solutions: .
     tooling.fresh_outputs: .
+    tooling.helper_links: .
     tooling.look: .
     tooling.repository_links: .
+    tooling.search: .
   config:
     language: en_GB
     bibtex_default_style: plain

@@ -74,3 +74,4 @@ parts:
       - file: chapters/r-to-python
       - file: chapters/reference
       - file: chapters/further-reading
+      - file: chapters/book-index

@@ -1,6 +1,7 @@
 """Citations and references as plain text, from the book's bibliography."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from pybtex.database import BibliographyData, Entry, parse_file
 from pybtex.richtext import Text
@@ -9,6 +10,7 @@ from pybtex.style.formatting.plain import Style
 from tooling.pages import ROOT
 
 
+@cache
 def read_bibliography() -> BibliographyData:
     return parse_file(ROOT / "chapters" / "references.bib", encoding="utf-8")
 

@@ -5,6 +5,7 @@ import runpy
 import pytest
 
 import helpers as hp
+from helpers.checks.marking import checks_of
 from tooling.pages import ROOT
 
 WORKSHEETS = sorted((ROOT / "exercises").glob("[0-9]*.md"))
@@ -13,6 +14,7 @@ WORKSHEETS = sorted((ROOT / "exercises").glob("[0-9]*.md"))
 @pytest.mark.parametrize("page", WORKSHEETS, ids=lambda page: page.stem)
 def test_other_right_answers_pass_and_plausible_wrong_ones_fail(page):
     answers = runpy.run_path(ROOT / "tests" / "answers" / f"chapter{page.stem[:2]}.py")
+    assert set(answers["RIGHT"]) == set(answers["WRONG"]) == set(checks_of(int(page.stem[:2])))
     unfair = [
         f"{kind}[{exercise!r}][{place}]: {verdict}"
         for kind, status in (("RIGHT", "correct"), ("WRONG", "not right yet"))

@@ -47,7 +47,7 @@ sphinx:
     templates_path: [_templates]
     html_scaled_image_link: false
     html_sidebars:
-      "**": [book-title, search-button-field, sbt-sidebar-nav]
+      "**": [sidebar-head, sbt-sidebar-nav]
     html_theme_options:
       article_header_start: [toggle-primary-sidebar, book-title]
       footer_content_items: [licence.html]

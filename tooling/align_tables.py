@@ -6,6 +6,7 @@ from typing import Any
 from bs4 import BeautifulSoup
 
 TABLE = re.compile(r"<table\b.*?</table>", re.DOTALL)
+PANDAS_STYLE = re.compile(r"<style scoped>.*?</style>", re.DOTALL)  # browsers apply it to all
 # A number, an interval or a percentage: anything with a digit and no word but these.
 NUMBER_WORDS = re.compile(r"\b(?:to|inf|nan)\b|(?<=\d)e(?=[-+]?\d)", re.IGNORECASE)
 
@@ -53,7 +54,8 @@ def aligned(table: str) -> str:
 
 def align(app: Any, name: str, template: str, context: dict[str, Any], document: Any) -> None:
     if document is not None:
-        context["body"] = TABLE.sub(lambda found: aligned(found[0]), context["body"])
+        body = PANDAS_STYLE.sub("", context["body"])
+        context["body"] = TABLE.sub(lambda found: aligned(found[0]), body)
 
 
 def setup(app: Any) -> dict[str, bool]:

@@ -1,5 +1,6 @@
-"""A Sphinx extension that gives the stylesheets their fonts and their order."""
+"""A Sphinx extension that gives the stylesheets their fonts, their order and a hook."""
 
+import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -30,7 +31,18 @@ def order_stylesheets(app: Any, config: Any) -> None:
     config.html_css_files.sort(key=lambda name: (name.startswith("print"), name))
 
 
+def mark_chapter_numbers(
+    app: Any, name: str, template: str, context: dict[str, Any], document: Any
+) -> None:
+    """Wrap the numbers in the book's contents, so that they can hang beside the titles."""
+    contents = context["generate_toctree_html"]
+    context["generate_toctree_html"] = lambda **options: re.sub(
+        r">(\d+\. )", r'><span class="chapter-number">\1</span>', str(contents(**options))
+    )
+
+
 def setup(app: Any) -> dict[str, bool]:
     app.connect("config-inited", order_stylesheets)
     app.connect("builder-inited", copy_fonts)
+    app.connect("html-page-context", mark_chapter_numbers, priority=600)  # after the theme
     return {"parallel_read_safe": True}

@@ -1,0 +1,109 @@
+"""What is the same on every page, and so is tried on one: drawers, downloads and figures."""
+
+import colorsys
+from io import BytesIO
+
+import pytest
+from PIL import Image, ImageColor
+from playwright.sync_api import expect
+
+import helpers as hp
+from tooling.pages import HTML
+
+CHAPTER, WORKSHEET = "chapters/02-toy-regression.html", "exercises/02-toy-regression.html"
+
+
+@pytest.fixture(scope="module")
+def phone(open_page):
+    size = {"width": 390, "height": 740}
+    page, faults = open_page(CHAPTER, viewport=size, has_touch=True, reduced_motion="reduce")
+    yield page
+    assert not faults
+
+
+def open_drawer(page, side):
+    # By position, as Playwright would first scroll the page to bring the top bar into view.
+    button = page.locator(f"button.{side}-toggle").bounding_box()
+    page.touchscreen.tap(button["x"] + 15, button["y"] + 15)
+    drawer = page.locator(f"dialog.bd-sidebar-{side}")
+    expect(drawer).to_be_in_viewport(ratio=0.99)
+    return drawer
+
+
+@pytest.mark.parametrize("side, outside", [("primary", 380), ("secondary", 10)])
+def test_a_drawer_closes_by_escape_or_a_tap_outside_and_keeps_the_place(phone, side, outside):
+    phone.evaluate("scrollTo(0, 900)")
+    for close in (
+        lambda: phone.keyboard.press("Escape"),
+        lambda: phone.touchscreen.tap(outside, 400),
+    ):
+        drawer = open_drawer(phone, side)
+        close()
+        expect(drawer).to_have_count(0)
+        assert phone.evaluate("scrollY") == 900
+
+
+@pytest.mark.parametrize(
+    "side, choice, heading",
+    [("primary", "A toy regression", "h1"), ("secondary", "Recap", "#recap > h2")],
+)
+def test_a_drawer_closes_after_a_choice(phone, side, choice, heading):
+    drawer = open_drawer(phone, side)
+    drawer.get_by_role("link", name=choice).tap()
+    expect(drawer).to_have_count(0)
+    expect(phone.locator(f"article {heading}")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("which", ["figure[id] img", ".slider img:visible"])
+def test_a_figure_is_enlarged_by_a_tap_or_a_key(phone, which):
+    small, large = phone.locator(f"article {which}").first, phone.locator("dialog[open] img")
+    small.tap()
+    assert large.evaluate("image => image.src") == small.evaluate("image => image.src")
+    assert large.bounding_box()["width"] > 2 * small.bounding_box()["width"]
+    phone.get_by_role("button", name="Close").tap()
+    expect(large).to_have_count(0)
+
+    small.press("Enter")
+    phone.keyboard.press("ArrowRight")
+    phone.wait_for_function("document.querySelector('dialog[open] .view').scrollLeft > 0")
+    phone.keyboard.press("Escape")
+    expect(large).to_have_count(0)
+    expect(small).to_be_focused()
+
+
+def test_long_code_is_scrolled_by_keyboard(phone):
+    code = phone.locator("article pre[data-more]:visible").first
+    expect(code).to_have_attribute("data-more", "right")
+    code.press("ArrowRight")
+    expect(code).to_have_attribute("data-more", "left right")
+
+
+def test_the_text_is_in_the_books_own_fonts(phone):
+    loaded = "[...document.fonts].filter(f => f.status == 'loaded').map(f => f.family)"
+    assert {"Plex Serif", "Plex Sans", "Plex Mono"} <= set(phone.evaluate(loaded))
+
+
+def test_a_figure_in_the_dark_keeps_its_colours_and_loses_its_white(phone):
+    phone.emulate_media(color_scheme="dark")
+    expect(phone.locator("html")).to_have_attribute("data-theme", "dark")
+    image = phone.locator("article figure[id] img").first
+    drawn = Image.open(BytesIO(image.screenshot())).convert("RGB")
+    counts = sorted(drawn.getcolors(drawn.width * drawn.height), reverse=True)
+    ground, *marks = [colour for _, colour in counts]
+    assert f"rgb{ground}" == phone.evaluate("getComputedStyle(document.body).backgroundColor")
+    # The commonest strong colour is that of the training points. A lighter shade of it will do.
+    hue = next(h for h, s, _ in (colorsys.rgb_to_hsv(*mark) for mark in marks) if s > 0.5)
+    wanted, _, _ = colorsys.rgb_to_hsv(*ImageColor.getrgb(hp.colours.training))
+    assert hue == pytest.approx(wanted, abs=0.02)
+
+
+@pytest.mark.parametrize("where", [{}, {"site": f"{HTML.as_uri()}/"}], ids=["server", "disk"])
+def test_the_button_and_the_links_in_the_text_save_the_notebook(open_page, where):
+    page, faults = open_page(WORKSHEET, **where)
+    name = "02-toy-regression-exercises.ipynb"
+    for link in (page.get_by_role("link", name=n).first for n in ("Notebook", "download this")):
+        with page.expect_download(timeout=20_000) as saving:
+            link.click()
+        assert saving.value.suggested_filename == name
+        assert saving.value.path().read_bytes() == (HTML / "notebooks" / name).read_bytes()
+    assert not faults

@@ -110,7 +110,8 @@ def bootstrap_error(
     Examples
     --------
     >>> toy = hp.load("toy")
-    >>> found = hp.bootstrap_error(hp.PolynomialRegression(3), toy[["X"]], toy["Y"], loss="rmse")
+    >>> cubic = hp.PolynomialRegression(3)
+    >>> found = hp.bootstrap_error(cubic, toy[["X"]], toy["Y"], loss="rmse")
     >>> found.apparent < found.point632_plus < found.leave_one_out
     True
     """

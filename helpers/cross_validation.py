@@ -171,7 +171,8 @@ def compare(
     Examples
     --------
     >>> toy = hp.load("toy")
-    >>> models = hp.grid(hp.PolynomialRegression(), "degree {degree}", degree=[1, 3, 8])
+    >>> curve = hp.PolynomialRegression()
+    >>> models = hp.grid(curve, "degree {degree}", degree=[1, 3, 8])
     >>> result = hp.compare(models, toy[["X"]], toy["Y"], loss="rmse")
     >>> result.best, result.contenders
     ('degree 3', ['degree 3', 'degree 8'])

@@ -142,9 +142,11 @@ def calibration(
 
     Examples
     --------
-    >>> claims, years = np.array([3, 5, 4, 16, 19, 13]), np.array([40, 50, 30, 45, 50, 25])
+    >>> claims = np.array([3, 5, 4, 16, 19, 13])
+    >>> years = np.array([40, 50, 30, 45, 50, 25])
     >>> zone = ["country"] * 3 + ["city"] * 3
-    >>> result = hp.calibration(claims / years, np.full(6, 0.2), weights=years, by=zone)
+    >>> flat = np.full(6, 0.2)
+    >>> result = hp.calibration(claims / years, flat, weights=years, by=zone)
     >>> result.ratio, result.table["ratio"].round(2).to_dict()
     (1.25, {'city': 2.0, 'country': 0.5})
     """

@@ -62,9 +62,11 @@ class FormulaModel(BaseEstimator):
 
     Examples
     --------
-    >>> policies = pd.DataFrame({"zone": ["city", "city", "country"], "years": [1.0, 3, 4]})
+    >>> zones = ["city", "city", "country"]
+    >>> policies = pd.DataFrame({"zone": zones, "years": [1.0, 3, 4]})
     >>> rate = [2, 2, 1] / policies["years"]
-    >>> model = hp.FormulaModel("zone", "poisson").fit(policies, rate, policies["years"])
+    >>> model = hp.FormulaModel("zone", "poisson")
+    >>> model = model.fit(policies, rate, policies["years"])
     >>> model.predict(policies).round(2).tolist()
     [1.0, 1.0, 0.25]
     """

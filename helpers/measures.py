@@ -56,7 +56,8 @@ def measure(
     --------
     >>> from sklearn.metrics import r2_score
     >>> toy, r2 = hp.load("toy"), hp.measure(r2_score, higher_is_better=True)
-    >>> models = hp.grid(hp.PolynomialRegression(), "degree {degree}", degree=[1, 3])
+    >>> curve = hp.PolynomialRegression()
+    >>> models = hp.grid(curve, "degree {degree}", degree=[1, 3])
     >>> hp.compare(models, toy[["X"]], toy["Y"], loss=r2).best
     'degree 3'
     """

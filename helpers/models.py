@@ -124,7 +124,8 @@ def grid(estimator: Estimator, name: str | None = None, /, **values: Any) -> dic
     --------
     >>> list(hp.grid(hp.PolynomialRegression(), degree=[1, 3]))
     ['PolynomialRegression(degree=1)', 'PolynomialRegression(degree=3)']
-    >>> list(hp.grid(hp.NeighborsRegressor(), "{n_neighbors}-NN", n_neighbors=[1, 5]))
+    >>> nearest = hp.NeighborsRegressor()
+    >>> list(hp.grid(nearest, "{n_neighbors}-NN", n_neighbors=[1, 5]))
     ['1-NN', '5-NN']
     """
     prefix, last = final_step(estimator)

@@ -34,7 +34,9 @@ class Process:
 
     Examples
     --------
-    >>> wave = hp.Process(lambda rng, n: rng.random((n, 1)), lambda X: np.sin(6 * X[:, 0]), 0.3)
+    >>> wave = hp.Process(
+    ...     lambda rng, n: rng.random((n, 1)), lambda X: np.sin(6 * X[:, 0]), 0.3
+    ... )
     >>> X, y = wave.sample(50, seed=1)
     >>> X.shape, y.shape
     ((50, 1), (50,))

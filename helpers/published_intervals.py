@@ -79,7 +79,8 @@ def error_interval(
     --------
     >>> toy = hp.load("toy")
     >>> cubic = hp.PolynomialRegression(3)
-    >>> found = hp.error_interval(cubic, toy[["X"]], toy["Y"], loss="rmse", method="wald")
+    >>> X, y = toy[["X"]], toy["Y"]
+    >>> found = hp.error_interval(cubic, X, y, loss="rmse", method="wald")
     >>> found.lower < 14 < found.upper  # the noise's true SD
     True
     """

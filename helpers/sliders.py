@@ -112,7 +112,7 @@ def slider(
     >>> import matplotlib.pyplot as plt
     >>> def draw(slope):
     ...     plt.subplots()[1].plot([0, 1], [0, slope])
-    >>> hp.slider(draw, [1, 2], label="slope", caption="It steepens.", alt="A rising line.")
+    >>> hp.slider(draw, [1, 2], label="slope", caption="It rises.", alt="A line.")
     Slider(label='slope', values=['1', '2'])
     """
     values = list(values)

@@ -37,8 +37,9 @@ def check(exercise: str, answer: Any) -> Verdict:
 
     Examples
     --------
-    >>> hp.check("2.1", [1, 2])
-    Exercise 2.1: not right yet. The answer should be a number, but it is 2 values, each a number.
+    >>> hp.check("2.1", [1, 2])  # doctest: +NORMALIZE_WHITESPACE
+    Exercise 2.1: not right yet. The answer should be a number, but it is
+    2 values, each a number.
     >>> hp.check("2.1", None).status
     'not answered yet'
     """

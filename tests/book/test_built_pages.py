@@ -68,6 +68,13 @@ def test_figures_have_real_alt_text_and_are_sharp_and_the_page_is_light(path):
 
 
 @each_page
+def test_code_is_at_most_80_columns(path):
+    """The browser sees whether it fits in our font. This leaves it room in any other."""
+    blocks = parsed(HTML / path).select("article pre:not(.cell_output pre)")
+    assert not [line for block in blocks for line in block.text.splitlines() if len(line) > 80]
+
+
+@each_page
 def test_the_page_has_the_licence_and_the_mark(path):
     page = parsed(HTML / path)
     assert "CC BY 4.0" in page.select_one("footer.bd-footer-content").text

@@ -1,4 +1,4 @@
-"""A Sphinx extension that gives the stylesheets their fonts, their order and a hook."""
+"""A Sphinx extension for what the book's look needs beyond its stylesheets and templates."""
 
 import re
 import shutil
@@ -31,18 +31,21 @@ def order_stylesheets(app: Any, config: Any) -> None:
     config.html_css_files.sort(key=lambda name: (name.startswith("print"), name))
 
 
-def mark_chapter_numbers(
+def tidied(contents: str) -> str:
+    """Let the chapters' numbers hang beside their titles, and name the theme's nameless folds."""
+    contents = re.sub(r">(\d+\. )", r'><span class="chapter-number">\1</span>', contents)
+    return contents.replace("<summary>", '<summary aria-label="Exercises">')
+
+
+def tidy_contents(
     app: Any, name: str, template: str, context: dict[str, Any], document: Any
 ) -> None:
-    """Wrap the numbers in the book's contents, so that they can hang beside the titles."""
-    contents = context["generate_toctree_html"]
-    context["generate_toctree_html"] = lambda **options: re.sub(
-        r">(\d+\. )", r'><span class="chapter-number">\1</span>', str(contents(**options))
-    )
+    generate = context["generate_toctree_html"]
+    context["generate_toctree_html"] = lambda **options: tidied(str(generate(**options)))
 
 
 def setup(app: Any) -> dict[str, bool]:
     app.connect("config-inited", order_stylesheets)
     app.connect("builder-inited", copy_fonts)
-    app.connect("html-page-context", mark_chapter_numbers, priority=600)  # after the theme
+    app.connect("html-page-context", tidy_contents, priority=600)  # after the theme
     return {"parallel_read_safe": True}

@@ -62,12 +62,12 @@ class Slider:
     def _choice(self) -> str:
         buttons = "".join(
             f'<label style="white-space:nowrap"><input type="radio" name="frame" value="{place}"'
-            f"{' checked' if place == self.start else ''}> {escape(value)}</label>"
+            f" {OWN_KEYS}{' checked' if place == self.start else ''}> {escape(value)}</label>"
             for place, value in enumerate(self.values)
         )
         # A form of their own keeps these buttons apart from those of another figure.
         return (
-            f'<form class="control" autocomplete="off" {OWN_KEYS} oninput="{SHOW_FRAME}" '
+            f'<form class="control" autocomplete="off" oninput="{SHOW_FRAME}" '
             'onsubmit="return false"><fieldset style="display:flex;flex-wrap:wrap;gap:.4em 1em;'
             f'border:0"><legend>{escape(self.label)}</legend>{buttons}</fieldset></form>'
         )

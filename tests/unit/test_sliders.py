@@ -39,6 +39,12 @@ def test_numbers_of_any_kind_slide():
     assert slider([np.int64(1), 1.5, np.inf]).input["type"] == "range"
 
 
+@pytest.mark.parametrize("values", [[1, 2], ["few", "many"]])
+def test_jupyterlab_is_told_to_leave_the_keys_to_each_control(values):
+    html = slider(values)
+    assert html.select("input[data-lm-suppress-shortcuts]") == html.select("input") != []
+
+
 def test_a_choice_opens_on_its_start():
     html = slider(["few", "many"], start="many")
     assert html.select_one("input[checked]").parent.text.strip() == "many"

@@ -1,16 +1,16 @@
 title: How Good Is My Model?
 copyright: 2027, the authors
 only_build_toc_files: true
-exclude_patterns: [".*", "**/.*", _build, build, lab, tests, "**.ipynb"]
+exclude_patterns: [".*", "**/.*"]  # the setting above overlooks hidden folders, such as .venv
 
 execute:
-  execute_notebooks: cache
+  execute_notebooks: cache  # read the outputs that tooling/fresh_outputs.py has made
   stderr_output: error
 
 bibtex_bibfiles: [chapters/references.bib]
 
 parse:
-  myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath, smartquotes]
+  myst_enable_extensions: [colon_fence, deflist, dollarmath, smartquotes]
 
 html:
   favicon: _static/mark.svg

@@ -1,21 +1,21 @@
-"""From a text file or a workbook to a frame of text, whose rows are numbered from 1."""
+"""From a text file or a workbook to standard CSV, and from that to cells of text."""
 
 import csv
-import gzip
 import io
 import re
-import unicodedata
 import zipfile
-import zlib
-from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow.csv import ConvertOptions, ParseOptions, ReadOptions, read_csv
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from helpers._table_cells import kind_of
+from helpers._table_cells import fit, kind_of
 
 LIMITS = {"bytes": 250_000_000, "cells": 20_000_000, "columns": 25_000}
 
@@ -26,18 +26,19 @@ def check_size(amount: int, unit: str) -> None:
 
 
 def read_text(path: Path, sep: str | None, encoding: str) -> tuple[str, str]:
-    """Return the file's text and its separator."""
-    opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
+    """Return the file as standard CSV, and its separator."""
+    stream = pa.input_stream(path, "gzip" if path.suffix.lower() == ".gz" else None)
     try:
-        with opener(path, "rb") as stream:
+        with stream:
             data = stream.read(LIMITS["bytes"] + 1)
         check_size(len(data), "bytes")
         sep = sep or _separator(data[:200_000].decode(encoding, "ignore").removeprefix("\ufeff"))
-        check_size(data.count(sep.encode()) + (data.count(b"\n") or data.count(b"\r")), "cells")
-        text = io.TextIOWrapper(io.BytesIO(data), encoding).read()
+        characters = np.frombuffer(data, np.uint8)
+        check_size(sum(np.count_nonzero(characters == ord(end)) for end in (sep, "\n")), "cells")
+        text = io.TextIOWrapper(io.BytesIO(data), encoding).read().removeprefix("\ufeff")
         if "\0" in text:
             raise UnicodeError("it holds NUL characters")
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+    except OSError as error:
         raise ValueError(f"{path.name} is not a whole gzip file: {error}.") from None
     except (UnicodeError, LookupError) as error:
         raise ValueError(
@@ -45,25 +46,24 @@ def read_text(path: Path, sep: str | None, encoding: str) -> tuple[str, str]:
             "Excel's are encoding='cp1252' for a western CSV and encoding='utf-16' for Unicode."
         ) from None
     check_size(text.count(sep, text.rfind("\n", 0, -1) + 1) + 1, "columns")  # in the last line
-    return _one_spelling(text.removeprefix("\ufeff")), sep
-
-
-def _one_spelling(text: str) -> str:
-    """Give an accent or a space one spelling, so that like labels are equal."""
-    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
+    mark = re.escape(sep)
+    cell = rf'(?:"(?:[^"]|"")*"| *(?:[^" {mark}\n][^{mark}\n]*)?)(?:[{mark}\n]|$)'
+    if sep == " " or ('"' in text and not fit(pa.array([text]), rf"(?:{cell})*")[0]):
+        # Mend R's \" and spaces around quotes. Arrow would let a stray quote swallow rows.
+        text = re.sub(rf'(?m)(?<=[^"]") +(?={mark})| +$', "", text.replace('\\"', '""'))
+        rows = rows_of(io.StringIO(text), sep, loose=True)
+        csv.writer(mended := io.StringIO(), delimiter=sep).writerows(rows)
+        text = mended.getvalue()
+    return text, sep
 
 
 def _separator(start: str) -> str:
-    """Return the mark that most of the first lines have equally often, outside quotes."""
+    """Return the mark that is in the most lines, outside quotes."""
     if re.match(r'"[^"\n]*"( "[^"\n]*")+[\r\n]', start):  # R's write.table
         return " "
-    unquoted = re.sub(r'"[^"]*"', "x", start)
-    lines = [line for line in unquoted.splitlines() if line.strip()][:100]
-    scores = {}
-    for sep in "\t;|,":
-        if counts := Counter(line.count(sep) for line in lines if sep in line):
-            scores[sep] = (max(counts.values()), counts.total())
-    best = [sep for sep in scores if scores[sep] == max(scores.values())]
+    lines = [line for line in re.sub(r'"[^"]*"', "x", start).splitlines() if line.strip()][:100]
+    counts = {sep: sum(sep in line for line in lines) for sep in "\t;|,"}
+    best = [sep for sep in counts if counts[sep] == max(counts.values()) > 0]
     if not best and lines and all(" " in line.strip() for line in lines):
         best = [" ", ";"]
     if len(best) > 1 and best[0] != "\t":  # cells seldom hold tabs
@@ -73,59 +73,55 @@ def _separator(start: str) -> str:
     return best[0] if best else ";"
 
 
-def split(text: str, sep: str) -> tuple[pd.DataFrame, pd.Series]:
-    """Return the cells, and how many each row has, since pandas fills short rows in silence."""
-    mark = re.escape(sep)
-    if "\\" in text and re.search(rf'(?m)(^|{mark})"[^"\n]*\\"([\w ]|"{mark}|"$)', text):
-        text = text.replace('\\"', '""')  # R writes a quote inside quotes as \"
-    if sep != " " and '"' in text:
-        text = re.sub(rf'(?m)" (?<!"" ) *(?={mark}|$)', '"', text)  # spaces after a closing quote
-    counts = _count_cells(text, sep)
-    check_size(counts.max(), "columns")
-    check_size(counts.max() * len(counts), "cells")
-    # Words on top keep every column text, and pandas is then several times quicker than with dtype.
-    words = sep.join("x" * (counts.max() or 1))
-    cells = pd.read_csv(
-        io.BytesIO(f"{words}\n{text}\n".encode()),
-        sep=sep,
-        header=None,
-        keep_default_na=False,
-        na_values=[""],
-        skipinitialspace=True,
-        skip_blank_lines=False,
-        low_memory=False,
-    )
-    return cells[1:], pd.Series(counts, cells.index[1:])
-
-
-def _count_cells(text: str, sep: str) -> np.ndarray:
-    if '"' not in text and sep != " ":
-        characters = np.frombuffer(f"{text}\n".encode(), np.uint8)
-        line_ends = np.flatnonzero(characters == ord("\n"))
-        marks_before = np.flatnonzero(characters == ord(sep)).searchsorted(line_ends)
-        return np.diff(marks_before, prepend=0) + 1
-    # Unlike pandas, this stops at a stray quote that would swallow rows.
-    rows = csv.reader(text.split("\n"), delimiter=sep, skipinitialspace=True, strict=True)
+def rows_of(lines: Iterable[str], sep: str, loose: bool = False) -> Iterator[list[str]]:
+    rows = csv.reader(lines, delimiter=sep, skipinitialspace=loose, strict=True)
     try:
-        return np.array([len(row) for row in rows])
+        yield from rows
     except csv.Error as error:
-        line = rows.line_num
-        raise ValueError(f"Line {line}: {error}. Mend the quotation marks, or pass sep=.") from None
+        raise ValueError(f"Line {rows.line_num}: {error}. Mend the quotes, or pass sep=.") from None
 
 
-def read_sheet(path: Path, name: str | None) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Return a sheet's cells as text, and which of them it stores as fractions."""
+def split(data: bytes, sep: str, width: int, skipped: set[int], quick: bool = True) -> pd.DataFrame:
+    """Return the cells, by row and place. Only a row that is blank or skipped may be ragged."""
+    check_size(width, "columns")
+    check_size(width * data.count(b"\n"), "cells")
+    names, ragged = [str(k) for k in range(width)], {}
+
+    def set_aside(row: Any) -> str:
+        ragged[row.number] = row.actual_columns
+        return "error" if row.number not in skipped and row.text.strip(f'{sep}" \t') else "skip"
+
+    parsing = ParseOptions(delimiter=sep, invalid_row_handler=None if quick else set_aside)
+    parsing.newlines_in_values, parsing.ignore_empty_lines = True, False
+    blocks = ReadOptions(column_names=names, use_threads=quick, block_size=None if quick else 2**30)
+    as_text = ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False)
+    try:
+        cells = read_csv(pa.py_buffer(data), blocks, parsing, as_text)
+    except pa.ArrowInvalid:
+        if quick:  # with threads, Arrow does not know the number of a ragged row
+            return split(data, sep, width, skipped, quick=False)
+        row, count = ragged.popitem()
+        raise ValueError(
+            f"Row {row} has {count} cells, but the table has {width} columns. "
+            f"Mend it, or pass skip_rows=[{row}], or the right sep= or header_row=."
+        ) from None
+    rows = np.delete(np.arange(len(cells) + len(ragged) + 1), [0, *ragged])
+    trimmed = map(pc.utf8_trim_whitespace, cells.columns)
+    cells = pa.table([pc.if_else(pc.equal(words, ""), None, words) for words in trimmed], names)
+    return cells.to_pandas().set_axis(rows).set_axis(range(width), axis=1)
+
+
+def read_sheet(path: Path, name: str | None) -> tuple[str, dict[int, list[int]]]:
+    """Return a sheet as CSV and, for each column, the rows in which it stores a fraction."""
     try:
         _check_workbook_size(path)
         with CalamineWorkbook.from_path(path) as book:
             shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
             names = shown if name is None else {name} & set(book.sheet_names)
             sheets = [book.get_sheet_by_name(each, load_merged_cells=True) for each in names]
-            # Beside a table, a sheet with one column holds notes.
-            sheets = [s for s in sheets if s.width > 1] or [s for s in sheets if s.height]
+            sheets = [sheet for sheet in sheets if sheet.height]
             if len(sheets) != 1:
-                cause = f"no data in {name!r}" if name else f"{len(sheets)} sheets with data"
-                raise ValueError(f"{path.name} has {cause}. Pass sheet= one of {book.sheet_names}.")
+                raise ValueError(f"The sheet is unclear. Pass sheet= one of {book.sheet_names}.")
     except (zipfile.BadZipFile, CalamineError) as error:
         raise ValueError(f"{path.name} is not a readable xlsx workbook: {error}.") from None
     rows: Any = sheets[0].to_python(skip_empty_area=False, preserve_errors=True)
@@ -135,7 +131,8 @@ def read_sheet(path: Path, name: str | None) -> tuple[pd.DataFrame, pd.DataFrame
                 row[left] = rows[top][left]
     values = pd.DataFrame(rows, range(1, len(rows) + 1), dtype=object)
     stored = values.map(lambda value: isinstance(value, float) and not value.is_integer())
-    return values.map(_written), stored
+    content = values.map(_written).to_csv(header=False, index=False, lineterminator="\r\n")
+    return content, {place: stored.index[stored[place]].tolist() for place in stored}
 
 
 def _check_workbook_size(path: Path) -> None:
@@ -146,14 +143,11 @@ def _check_workbook_size(path: Path) -> None:
             if columns := set(re.findall(rb'<c r="([A-Z]+)[^>/]*>\s*<[^/]', xml)):
                 last_cell = xml.rfind(b'<c r="', 0, max(xml.rfind(b"</v>"), xml.rfind(b"</is>")))
                 height = int(re.findall(rb"\d+", xml[last_cell : last_cell + 20])[0])
-                check_size(height * max(map(_column_number, columns)), "cells")
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**k for k, letter in enumerate(reversed(letters)))
+                width = max(np.polyval([letter - 64 for letter in each], 26) for each in columns)
+                check_size(height * width, "cells")
 
 
 def _written(value: Any) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return _one_spelling(str(getattr(value, "value", value)))  # an error's value is its text
+    return str(getattr(value, "value", value))  # an error's value is its text

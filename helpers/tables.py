@@ -1,21 +1,24 @@
 """Read the reader's own table. Rows are numbered from 1, as a spreadsheet shows them."""
 
+import io
 import re
-from collections import Counter
+import unicodedata
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
-from statistics import median_high
+from statistics import median_high, median_low, mode
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from helpers._arguments import check_count
-from helpers._table_cells import blank_out, convert, kind_of
-from helpers._table_files import check_size, read_sheet, read_text, split
+from helpers._table_cells import convert, kind_of
+from helpers._table_files import read_sheet, read_text, rows_of, split
 
-TOTAL = re.compile(r"(?i)((.* )?(sub-?)?totals?|sum|summe|gesamt):?")
-AVERAGE = re.compile(r"(?i)(average|avg|mean|median|mittelwert|durchschnitt):?")
+TOTAL = r"(?i:(.* )?(sub-?)?totals?|sum|summe|gesamt):?"
+SUMMARY = rf"{TOTAL}|(?i:average|avg|mean|median|mittelwert|durchschnitt):?"
 
 
 def read_table(
@@ -69,39 +72,33 @@ def read_table(
     >>> cars.select_dtypes("number").shape
     (392, 7)
     """
-    if decimal not in (None, ".", ",") or (sep is not None and len(sep.encode()) != 1):
-        raise ValueError("decimal must be '.' or ',', and sep must be one ASCII character.")
+    if decimal not in (None, ".", ",") or not re.fullmatch(r'(?!["\r\n])[\x01-\x7f]', sep or ","):
+        raise ValueError("decimal must be '.' or ',', and sep one ASCII character, but no quote.")
     if header_row is not None:
         check_count("header_row", header_row, 1)
     path = Path(path).expanduser()
-    check_size(path.stat().st_size, "bytes")
     if path.suffix.lower() in (".xls", ".ods", ".xlsb", ".numbers", ".zip", ".parquet"):
         raise ValueError(f"{path.suffix} files are not read. Save the table as CSV or xlsx.")
     if path.suffix.lower() in (".xlsx", ".xlsm"):
-        cells, stored = read_sheet(path, sheet)
-        counts, points, from_r = pd.Series(cells.shape[1], cells.index), False, False
+        (content, stored), sep, points = read_sheet(path, sheet), ",", False
     else:
-        content, sep = read_text(path, sep, encoding)
-        cells, counts = split(content, sep)
-        stored = pd.DataFrame(False, cells.index, cells.columns)
+        (content, sep), stored = read_text(path, sep, encoding), {}
         # Between commas 1.234 is near one, unless a quoted cell shows a decimal comma.
         shows_comma = re.search(r'"\W?\W?[\d.]+,\d\d?\W?\W?"', content[:200_000])
         points = sep in ", " and decimal != "," and not shows_comma
-        from_r = content.startswith('"') or sep in "\t "
-    cells = cells.apply(lambda column: blank_out(column.str.strip(), [""]))
-    cells = cells[cells.notna().any(axis=1) & ~cells.index.isin(as_list(skip_rows))]
-    names, body = _header_and_body(cells, counts, header_row, from_r)
+    names, body = _header_and_body(content, sep, header_row, set(as_list(skip_rows)))
 
-    text, missing = as_list(text), [str(marker) for marker in as_list(missing)]
+    jobs, text, missing = {}, as_list(text), [str(marker) for marker in as_list(missing)]
     if unknown := [name for name in text if name not in names]:
         raise ValueError(f"text names {unknown[0]!r}, but the columns are {names}.")
-    columns, stored = {}, stored.loc[body.index]
-    for name, place in zip(names, body, strict=True):
-        columns[name] = blank_out(body[place], missing).rename(name)
-        if name and name not in text:
-            columns[name] = convert(columns[name], stored[place], decimal, dayfirst, points)
-    table = pd.DataFrame(columns).reset_index(drop=True)
-    if not keep_totals and (totals := body.index[_totals(table)[:20]].tolist()):
+    cells = (body.mask(body.isin(missing)) if missing else body).set_axis(names, axis=1)
+    with ThreadPoolExecutor() as pool:  # Arrow lets columns be converted side by side
+        for name, exact in zip(names, map(stored.get, body), strict=True):
+            if name and name not in text:
+                jobs[name] = pool.submit(convert, cells[name], exact, decimal, dayfirst, points)
+    columns = {name: jobs[name].result() if name in jobs else cells[name] for name in names}
+    table = pd.DataFrame(columns, body.index, copy=False).reset_index(drop=True)
+    if not keep_totals and (totals := body.index[_totals(table, body.iloc[:, 0])[:20]].tolist()):
         raise ValueError(
             f"Row {totals[0]} looks like a total or a note, not data. Pass skip_rows={totals} to "
             "leave it out, or keep_totals=True."
@@ -115,45 +112,37 @@ def as_list(values: Any) -> list[Any]:
 
 
 def _header_and_body(
-    cells: pd.DataFrame, counts: pd.Series, header_row: int | None, from_r: bool
+    text: str, sep: str, header_row: int | None, skipped: set[int]
 ) -> tuple[list[str], pd.DataFrame]:
-    """Return the columns' names and the cells under them. Every row must fit the header."""
-    if cells.empty:
-        raise ValueError("The file is empty.")
-    top = header_row or _find_header(cells.head(100).fillna(""), counts)
-    body = cells.loc[top + 1 :]
-    if top not in cells.index or body.empty:
+    """Return the columns' names and the cells under them. A column of row names is named ""."""
+    data = unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("\u202f", " ").encode()
+    rows = rows_of(map(bytes.decode, io.BytesIO(data)), sep)
+    tidy = enumerate(([" ".join(cell.split()) for cell in row] for row in rows), start=1)
+    filled = ((number, row) for number, row in tidy if any(row) and number not in skipped)
+    first = dict(islice(filled, 100 + (header_row or 0)))
+    top = header_row or _find_header(first)
+    if top not in first or top == max(first):
         raise ValueError(f"There is no header with rows of data under it at row {top}.")
-    header = [" ".join(name.split()) for name in cells.loc[top].fillna("")[: counts[top]]]
-    counts = counts[body.index]
-    if from_r and (counts == len(header) + 1).all() and body[len(header)].notna().any():
+    header, *below = (row for number, row in first.items() if number >= top)
+    width = max(_length(header), median_low(map(len, below)))
+    body = split(data, sep, width, skipped | {*range(top + 1)})
+    body = body.loc[top + 1 :].dropna(how="all").loc[lambda rows: ~rows.index.isin(skipped)]
+    from_r = text.startswith('"') or sep in "\t "
+    if from_r and width == len(header) + 1 and body[len(header)].count():
         header.insert(0, "")  # R gives its row names no place in the header
-    ragged = (counts < _length(header)) | body.iloc[:, len(header) :].notna().any(axis=1)
-    if ragged.any():
-        row = ragged.idxmax()
+    header += [""] * width
+    body = body[[k for k in body if header[k] or body[k].count()]]
+    if not header_row and (doubt := _doubt([header[k] for k in body], body)):
         raise ValueError(
-            f"Row {row} has {counts[row]} cells, but the header in row {top} has {len(header)}. "
-            f"Mend it, or pass skip_rows=[{row}], or the right sep= or header_row=."
-        )
-    body = body[[k for k, name in enumerate(header) if name or body[k].notna().any()]]
-    return _names(header, body, top, trusted=header_row is not None), body
-
-
-def _names(header: list[str], body: pd.DataFrame, top: int, trusted: bool) -> list[str]:
-    """Give each column a name of its own. A column of row names is named ""."""
-    below = body.iloc[0].fillna("").tolist()
-    if not trusted and (doubtful := _doubtful([header[k] for k in body], below)):
-        raise ValueError(
-            f"Row {top} may not be the header: a column is named {doubtful[0]!r}. Pass "
-            f"header_row={top} if it is, or the right header_row= or sep=, or add names."
+            f"Row {top} may not be the header: {doubt}. Pass header_row={top} if it is, "
+            "or the right header_row= or sep=, or add names."
         )
     names = [header[k] or f"column {k + 1}" for k in body]
-    if header[body.columns[0]] == "" and kind_of(below[0]) != "date":
+    if not header[body.columns[0]] and kind_of(str(body.iloc[0, 0])) != "date":
         names[0] = ""
-    name, count = Counter(names).most_common(1)[0]
-    if count > 1:
+    if (count := names.count(name := mode(names))) > 1:
         raise ValueError(f"{count} columns in row {top} are named {name!r}. Rename all but one.")
-    return names
+    return names, body
 
 
 def _length(row: list[str]) -> int:
@@ -161,64 +150,47 @@ def _length(row: list[str]) -> int:
     return max(place for place, cell in enumerate(row, start=1) if cell)
 
 
-def _find_header(first: pd.DataFrame, counts: pd.Series) -> int:
-    """Return the first row as long as the table, unless a shorter one above may be the header."""
-    rows = dict(zip(first.index, first.to_numpy().tolist(), strict=True))
+def _find_header(rows: dict[int, list[str]]) -> int:
+    """Return the first row that is as long as the table, or is neither a title nor a note."""
     width = median_high([length for length in map(_length, rows.values()) if length > 1] or [1])
-    top = next(number for number, row in rows.items() if _length(row) >= width)
-    all_names = not {"number", "date"} & set(map(kind_of, rows[top]))
-    over_data = any(kind_of(cell) != "word" for cell in rows.get(top + 1, [])[:width])
     for number, row in rows.items():
         is_title = sum(map(bool, row)) == 1 or row[0].endswith(":") or row[0].startswith("#")
-        stands_apart = top - 1 not in rows or (over_data and counts[number] < counts[top])
-        if number < top and not is_title and not (stands_apart and all_names):
+        if _length(row) >= width or not is_title:
             return number
-    return top
+    raise ValueError("The file is empty.")
 
 
-def _doubtful(names: list[str], below: list[str]) -> list[str]:
-    """Return the names that are missing, or that look like data and are not outnumbered."""
-    if "" in names[1:]:
-        return [""]
-    like_data, like_names = [], []
-    for name, cell in zip(names, below, strict=True):
-        kind, kind_below = kind_of(name), kind_of(cell)
-        if kind == "number" or (kind == kind_below and kind in ("year", "date")):
-            like_data.append(name)
-        elif kind != "gap" and kind_below not in ("word", "gap"):
-            like_names.append(name)
-    if list(map(kind_of, like_names)) == ["year"] and any(map(str.isdigit, below)):
-        return like_names  # a lone 2000 over 1500 may be an amount
-    return [] if len(like_names) > 2 * len(like_data) else like_data
+def _doubt(names: list[str], body: pd.DataFrame) -> str | None:
+    """Say why a row may not be the header: it looks like data, or the next looks like names."""
+    first, last = body.iloc[[0, -1]].to_numpy(na_value="")
+    kinds = list(zip(map(kind_of, names), map(kind_of, first), strict=True))
+    against = sum(kind == "number" or kind == under in ("year", "date") for kind, under in kinds)
+    backing = sum(kind != "number" and under not in (kind, "word", "gap") for kind, under in kinds)
+    like_data = [name for name in names if kind_of(name) not in ("word", "gap")]
+    if "" in names[1:] or (like_data and backing <= max(1, 2 * against)):
+        return f"a column is named {[*like_data, ''][0]!r}"
+    are_words = len(body) > 1 and all(kind_of(cell) in ("word", "gap") for cell in [*first, *last])
+    if are_words and not any(body[k].eq(body[k].iloc[0]).sum() > 1 for k in body):
+        return "the next row could be names too, as no word in it comes again"
+    return None
 
 
-def _totals(table: pd.DataFrame) -> list[int]:
-    """Find the rows that are labelled as totals and add up, and a last row that is not data."""
-    numbers, labels = table.select_dtypes("number"), table.iloc[:, 0]
-    words = labels.dropna().unique().tolist() if labels.dtype.kind == "O" else []
-    totals, start = [], 0
-    for row in np.flatnonzero(labels.isin(filter(TOTAL.fullmatch, words))).tolist():
-        parts = numbers[start:row] if row else numbers[1:]  # a total on top sums all the rest
-        if len(parts) > 1 and _adds_up(parts, numbers.iloc[row]).any():
-            totals.append(row)
-        start = row + 1
-    return sorted({*totals, len(table) - 1}) if _ends_in_summary(table, numbers) else totals
-
-
-def _ends_in_summary(table: pd.DataFrame, numbers: pd.DataFrame) -> bool:
-    """Say whether the last row is a note, is labelled as a summary, or sums most columns."""
-    last = table.iloc[-1].dropna()
+def _totals(table: pd.DataFrame, labels: pd.Series) -> list[int]:
+    """Find the rows labelled as totals, and a last row that is a note or sums most columns."""
+    numbers, last = table.select_dtypes("number"), table.iloc[-1].dropna()
+    totals = np.flatnonzero(labels.str.fullmatch(TOTAL, na=False)).tolist()
+    if len(totals) == 1 and totals[0] > 0 and not _ends_in_sum(numbers[: totals[0] + 1]).any():
+        totals = []  # a firm may be called Total
+    # One sum alone, or a sum of two numbers, may be chance.
+    sums = np.sum(_ends_in_sum(numbers) & ((numbers > 0).sum() > 3))
+    is_odd = sums > numbers.iloc[-1].count() / 2 and (sums > 1 or len(last) < table.shape[1])
     if len(last) and isinstance(label := last.iloc[0], str):
         is_note = table.shape[1] > 2 and list(last.index) == [table.columns[0]]
-        is_summary = TOTAL.fullmatch(label) or AVERAGE.fullmatch(label)
-        if (is_note or is_summary) and (table[last.index[0]] == label).sum() == 1:
-            return True
-    # One sum alone, or a sum of two numbers, may be chance.
-    sums = np.sum(_adds_up(numbers[:-1], numbers.iloc[-1]) & ((numbers > 0).sum() > 3))
-    has_gaps = len(last) < table.shape[1]
-    return sums > numbers.iloc[-1].count() / 2 and (sums > 1 or has_gaps)
+        if is_note or re.fullmatch(SUMMARY, label):
+            is_odd |= (table[last.index[0]] == label).sum() == 1
+    return sorted({*totals, len(table) - 1}) if is_odd else totals
 
 
 @np.errstate(invalid="ignore")  # Inf - Inf
-def _adds_up(parts: pd.DataFrame, total: pd.Series) -> np.ndarray:
-    return np.isclose(parts.sum(), total, rtol=1e-4, atol=0)
+def _ends_in_sum(numbers: pd.DataFrame) -> np.ndarray:
+    return np.isclose(numbers[:-1].sum(), numbers.iloc[-1], rtol=1e-4, atol=0) & (len(numbers) > 2)

@@ -71,6 +71,7 @@ SAVED = {
     "clean": CLEAN,
     "byte-order mark and Windows line ends": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
+    "far down": "\n" * 200 + CLEAN,
     "tabs": CLEAN.replace(",", "\t"),
     "bars": CLEAN.replace(",", "|"),
     "semicolons and decimal commas": GERMAN,
@@ -81,7 +82,7 @@ SAVED = {
     "blank rows": "\n" + CLEAN.replace("\n", "\n\n") + ",,,,\n  \n",
     "title": "Members\n\n" + CLEAN,
     "padded title": "Members;;;;\nAs of May;;;;\n" + GERMAN,
-    "title with commas": "Members, by name, May\n" + CLEAN,
+    "notes": "# Members, by name\nAs of:,May\n" + CLEAN,
     "separator line": "sep=;\n" + GERMAN,
     "stray spaces": CLEAN.replace(",", " , ").replace("Bo Lee", '"Bo Lee"'),
     "trailing separator": CLEAN.replace("\n", ",\n"),
@@ -147,7 +148,12 @@ def test_a_late_cell_settles_the_decimal_mark(read, last, second):
         ("k,x\na,1\nb,6\nSubtotal,7\nc,2\n", r"skip_rows=\[4\]", {"skip_rows": 4}, [1, 6, 2]),
         ("x,,z\nAnn,u,absent\nBo,v,none\n", "header_row=1", {"header_row": 1}, ["Ann", "Bo"]),
         ("k,l;x\na,b;1\n", "sep=';' or sep=','", {"sep": ";"}, [1]),
-        ("k x\na 1\nb 2\n", "sep=' '", {"sep": " "}, [1, 2]),
+        ("Sales, May\nk,x,y\na,1,2\n", "header_row=", {"header_row": 2}, [1]),
+        ("Shops, May\nk,x\na,u\nb,v\n", "could be names too", {"header_row": 2}, ["u", "v"]),
+        ("k,x\na,u\nb,v\n", "header_row=1", {"header_row": 1}, ["u", "v"]),
+        ("k,x\nTotal,3\na,1\nTotal,9\nb,2\n", r"\[2, 4\]", {"skip_rows": [2, 4]}, [1, 2]),
+        ("k,x\na,1\nb,2\nSee over\n", r"Row 4 has 1 cells.*\[4\]", {"skip_rows": 4}, [1, 2]),
+        ("k  x\na 1 \n b 2\n", "sep=' '", {"sep": " "}, [1, 2]),
     ],
 )
 def test_a_message_names_the_argument_that_settles_it(read, content, cause, remedy, expected):
@@ -164,11 +170,18 @@ def test_a_message_names_the_argument_that_settles_it(read, content, cause, reme
         ("1,2\n3,4\n", "may not be the header"),
         ("Ann,2000\nBo,1500\n", "may not be the header"),
         ("x,y\n15/01/23,a\n31/04/23,b\n", "'31/04/23' in row 3"),
-        ("x,y\n2024-01-01T10:00Z,a\n2024-01-01 10:00,b\n", "10:00' in row 3"),
+        ("x,y\n2024-01-01T10:00Z,a\n2024-01-01 10:00,b\n", "holds dates, but"),
+        ("x,y\n15/01/2024,a\n16 Jan 2024,b\n", "'16 Jan 2024' in row 3"),
+        ("x,y\n2024-02-31,a\n2024-01-31,b\n", "'2024-02-31' in row 2"),
+        ("x,y\n2024-01-31T10:00:00.5,a\n?,b\n", r"'\?' in row 3"),
+        ("x,y\n15/01/2024,a\n01/01/0001,b\n", "'01/01/0001' in row 3"),
         ("x,x\n1,2\n", "2 columns.*'x'"),
         ("x,y\n1,2\n3,4,5\n6,7\n", "Row 3 has 3 cells"),
-        ('x,y\n1,"a\n2,b\n', "quotation marks"),
-        ('x,y\n1,"a\n2,"b"\n', "quotation marks"),
+        ('x,y\n1,"a\n2,b\n', "Mend the quotes"),
+        ('x,y\n1,"a\n2,"b"\n', "Mend the quotes"),
+        ("x,y\n1,2,9\n3,4\n6,7\n", "Row 2 has 3 cells"),
+        ("x,y\n" + "0,a\n" * 9 + "?,a\n-,a\n", r"'\?' in row 11"),
+        ("x,y\n" + "?,a\n" * 9 + "1,a\n2,a\n", r"'\?' in row 2"),
         ("x,y\n1,2\n3\n6,7\n", "Row 3 has 1 cells"),
         ('x,y\n"a\nb",2\n\nc\nd,7\n', "Row 4 has 1 cells"),
         ("x,y\n$1,a\n€2,b\n$3,c\n", "'€2' in row 3"),
@@ -182,9 +195,11 @@ def test_a_broken_file_is_refused(read, content, cause):
         read(content)
 
 
-@pytest.mark.parametrize("above", ["Sales, by shop\n", "Date:,2024-01-01\nBy:,Ann\n\n"])
-def test_notes_nearly_as_wide_as_the_table_are_passed_over(read, above):
-    assert list(read(above + "a,b,c\nu,1,2\nv,3,4\n")) == ["a", "b", "c"]
+def test_a_fault_in_a_long_file_with_line_breaks_in_its_cells_is_given_its_row(read):
+    content = "k,x\n" + f'"{"a" * 500}\nb",1\n' * 3000
+    assert read(content).shape == (3000, 2)
+    with pytest.raises(ValueError, match="Row 3002 has 3 cells"):
+        read(content + "a,1,2\n")
 
 
 def test_codes_and_percentages_keep_their_meaning(read):
@@ -223,9 +238,14 @@ def test_codes_stay_as_written(read, codes):
         ("x;y\n15. 1. 2024;1\n", "x", [pd.Timestamp("2024-01-15")]),
         ("x,y\n1/15/2024 3:04 PM,1\n", "x", [pd.Timestamp("2024-01-15 15:04")]),
         ("x,y\n1/15/2024 12:04 am,1\n", "x", [pd.Timestamp("2024-01-15 00:04")]),
-        ("x,y\n1/15/2024 12:04:09 PM,1\n", "x", [pd.Timestamp("2024-01-15 12:04:09")]),
+        ("x,y\n1/15/2024 12:04:09\u202fPM,1\n", "x", [pd.Timestamp("2024-01-15 12:04:09")]),
         ("x,y\n2024-01-15T00:30+01:00,1\n", "x", [pd.Timestamp("2024-01-14 23:30")]),
         ('"x" "y"\n"1" "say \\"hi\\"" 2\n', "x", ['say "hi"']),
+        ('"x" "y"\n"1" "" 2\n"2" "a" 3\n', "y", [2, 3]),
+        ("x,y\nAnn,yes\nBo,no\nCy,yes\n", "y", ["yes", "no", "yes"]),
+        ("x,y\nTRUE,1\n,2\nfalse,4\n", "x", [True, pd.NA, False]),
+        ('x,y\n"January 5, 2024",1\n', "x", [pd.Timestamp("2024-01-05")]),
+        ("x,y\n2024-01-15 10:00:00 UTC,1\n", "x", [pd.Timestamp("2024-01-15 10:00")]),
         ('"x","y"\n"C:\\dir\\",2\n', "x", ["C:\\dir\\"]),
     ],
 )
@@ -263,14 +283,15 @@ def test_every_cell_of_a_long_column_is_checked(read, odd):
         read("k,x\n" + "".join(f"a,{cell}\n" for cell in cells))
 
 
-def test_workbook_with_a_title_and_a_sheet_of_notes(read):
+def test_workbook_with_a_title_and_an_empty_sheet(read):
     rows = [[None if pd.isna(cell) else cell for cell in row] for row in TABLE.to_numpy().tolist()]
-    content = workbook(Notes=[["From the till"]], Data=[["Members"], [], list(TABLE), *rows])
+    content = workbook(Empty=[], Data=[["Members"], [], list(TABLE), *rows])
     assert_frame_equal(read(content, "table.xlsx"), TABLE)
 
 
-def test_workbook_with_two_tables_needs_a_choice(read):
-    content = workbook(A=[["x", "y"], [1, 2]], B=[["x", "y"], [1.234, date(2024, 2, 1)]])
+@pytest.mark.parametrize("other", [[["x", "y"], [1, 2]], [["From the till"]]])
+def test_workbook_with_two_sheets_needs_a_choice(read, other):
+    content = workbook(A=other, B=[["x", "y"], [1.234, date(2024, 2, 1)]])
     with pytest.raises(ValueError, match=r"sheet= one of \['A', 'B'\]"):
         read(content, "table.xlsx")
     table = read(content, "table.xlsx", sheet="B")
@@ -291,12 +312,11 @@ def test_a_workbooks_fractions_have_one_reading_and_keep_their_digits_as_text(re
 
 
 def test_a_workbooks_fractions_say_nothing_about_the_text_beside_them(read):
-    content = workbook(A=[["x", "y"], [1.125, "a"], ["2,5", "b"]])
+    content = workbook(A=[["x", "y"], [1.125, "a"], ["2.5", "b"]])
     assert read(content, "table.xlsx").x.tolist() == [1.125, 2.5]
-    content = workbook(A=[["x", "y"], [1.125, "a"], ["1,234", "b"]])
-    with pytest.raises(ValueError, match="'1,234' in row 3 has two readings"):
-        read(content, "table.xlsx")
-    assert read(content, "table.xlsx", decimal=".").x.tolist() == [1.125, 1234]
+    for typed in ["2,5", "1,234", "1.234", "5%"]:
+        with pytest.raises(ValueError, match=f"stored numbers, but '{typed}' in row 3"):
+            read(workbook(A=[["x", "y"], [1.125, "a"], [typed, "b"]]), "table.xlsx")
 
 
 def test_a_sheet_may_start_away_from_the_corner(read):

@@ -33,8 +33,8 @@ def read_text(path: Path, sep: str | None, encoding: str) -> tuple[str, str]:
             data = stream.read(LIMITS["bytes"] + 1)
         check_size(len(data), "bytes")
         sep = sep or _separator(data[:200_000].decode(encoding, "ignore").removeprefix("\ufeff"))
-        characters = np.frombuffer(data, np.uint8)
-        check_size(sum(np.count_nonzero(characters == ord(end)) for end in (sep, "\n")), "cells")
+        characters, line_end = np.frombuffer(data, np.uint8), "\n" if b"\n" in data else "\r"
+        check_size(sum(np.count_nonzero(characters == ord(end)) for end in sep + line_end), "cells")
         text = io.TextIOWrapper(io.BytesIO(data), encoding).read().removeprefix("\ufeff")
         if "\0" in text:
             raise UnicodeError("it holds NUL characters")

@@ -348,6 +348,8 @@ def test_a_file_past_the_limits_is_refused(read, tmp_path, monkeypatch):
     for content, name in [("x\n" * 11, "a.csv"), (workbook(A=[list("abcd")] * 9), "a.xlsx")]:
         with pytest.raises(ValueError, match="limit is 10 cells"):
             read(content, name)
+    with pytest.raises(ValueError, match="limit is 10 cells"):
+        read('"x" y\r' * 11, sep=",")  # before any slow work on its quotes
     monkeypatch.setitem(files.LIMITS, "bytes", 100)
     with pytest.raises(ValueError, match="limit is 100 bytes"):
         read(gzip.compress(b"x" * 101), "a.csv.gz")

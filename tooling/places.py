@@ -46,7 +46,9 @@ def plain(node: Any) -> str:
     """Return a node's text as it reads, with a gap for any formula that needs typesetting."""
     if isinstance(node, nodes.Text):
         return node.astext().replace("\n", " ").replace("’", "'")
-    if isinstance(node, nodes.math | nodes.math_block):
+    if isinstance(node, nodes.math_block):
+        return "…"
+    if isinstance(node, nodes.math):
         return "…" if re.search(r"[\\{^]", node.astext()) else node.astext().replace("_", "")
     if isinstance(node, nodes.raw):
         return ""
@@ -74,7 +76,7 @@ def own(place: Any, *, folded: bool = False) -> Iterator[Any]:
 def describe(page: str, node: Any, kind: str, anchor: str, heading: str) -> Place:
     shown = [] if heading in CLOSING else list(own(node))
 
-    def texts(node_type: type, among: list[Any] = shown) -> tuple[str, ...]:
+    def texts(node_type: Any, among: list[Any] = shown) -> tuple[str, ...]:
         return tuple(plain(child) for child in among if isinstance(child, node_type))
 
     first_cells = [part for row in shown if isinstance(row, nodes.row) for part in own(row[0])]
@@ -84,7 +86,7 @@ def describe(page: str, node: Any, kind: str, anchor: str, heading: str) -> Plac
         anchor=anchor,
         kind=kind,
         heading=heading,
-        prose=" ".join(texts(nodes.paragraph)),
+        prose=" ".join(texts(nodes.paragraph | nodes.math_block)),
         words=frozenset(re.findall(r"[^\W\d]\w+", everything.lower())),
         bold=texts(nodes.strong),
         italic=texts(nodes.emphasis),

@@ -17,8 +17,12 @@ var Scorer = (() => {
   const spaced = remembered((text) => ` ${stems(text).join(" ")} `);
   const query = () => document.querySelector("input[name=q]").value.trim();
 
+  const share = (asked, texts) =>
+    stems(asked).filter((word) => texts.some((text) => spaced(text).includes(` ${word} `))).length /
+    (stems(asked).length || 1);
+
   // A name earns its whole score if it is the query, and a part for the words that they share.
-  function nameScore({ names }, asked) {
+  function nameScores(names, asked) {
     let [whole, part] = [0, 0];
     for (const [name, score] of Object.entries(names)) {
       const shared = stems(asked).filter((word) => stems(name).includes(word)).length;
@@ -26,18 +30,17 @@ var Scorer = (() => {
       if (likeness === 1) whole = Math.max(whole, score + (name === asked ? 10 : 0));
       else part = Math.max(part, 0.6 * score * likeness);
     }
-    return whole ? whole + part / 3 : part;
+    return [whole, part];
   }
 
-  // Less than any name, so that it settles ties, and queries that name nothing.
-  function textScore({ prose, otherWords }, asked) {
-    const share = (text) =>
-      stems(asked).filter((word) => spaced(text).includes(` ${word} `)).length / stems(asked).length;
+  function fit({ names, prose, otherWords }, asked) {
+    const [whole, part] = nameScores(names, asked);
+    const covered = share(asked, [...Object.keys(names), prose, otherWords]);
     const times = spaced(prose).split(spaced(asked)).length - 1;
-    return 3 * share(prose) + 2 * share(`${prose} ${otherWords}`) + (4 * times) / (times + 1);
+    // The text counts for less than a name. It settles ties, and queries that name nothing.
+    const text = 3 * share(asked, [prose]) + 2 * covered + (4 * times) / (times + 1);
+    return (whole ? whole + part / 3 : part * covered ** 3) + text;
   }
-
-  const fit = (place, asked) => nameScore(place, asked) + (textScore(place, asked) || 0);
 
   function score(result) {
     const [page, , anchor] = result;
@@ -56,7 +59,8 @@ var Scorer = (() => {
     const hits = [...prose.matchAll(WORD)].filter(([word]) => wanted.includes(stems(word)[0]));
     const from = (hit) => prose.slice(hit.index, hit.index + QUOTE.before);
     const hit = hits.find((hit) => spaced(from(hit)).startsWith(spaced(query()))) ?? hits[0];
-    const start = prose.lastIndexOf(" ", Math.max(0, (hit?.index ?? 0) - QUOTE.before)) + 1;
+    const earliest = Math.min((hit?.index ?? 0) - QUOTE.before, prose.length - QUOTE.length);
+    const start = prose.lastIndexOf(" ", earliest) + 1;
     const end = `${prose} `.indexOf(" ", Math.min(start + QUOTE.length, prose.length));
     const paragraph = Object.assign(document.createElement("p"), { className: "context" });
     const text = `${start ? "… " : ""}${prose.slice(start, end)}${end < prose.length ? " …" : ""}`;

@@ -41,7 +41,7 @@ def names(env: Any) -> dict[Place, dict[str, int]]:
             found[place][form] = max(score, found[place].get(form, 0))
 
     for place in all_places(env):
-        if place.kind == "section" and place.heading not in CLOSING:
+        if place.kind == "section" and not place.heading.startswith((*CLOSING, "Exercises:")):
             give(place, NAMED, *topics(place))
             give(place, ALSO_EXPLAINED, place.heading)
         if exercise := re.match(r"Exercise ([\d.]+)", place.heading):

@@ -18,7 +18,7 @@ from tooling.places import CLOSING, Place, all_places, plain
 from tooling.terms import concepts, helper_names, r_functions, topics
 
 # The score of a place when the query is one of its names.
-EXPLAINED, CODE, IN_GLOSSARY, ALSO_EXPLAINED, NAMED = 100, 80, 75, 60, 40
+EXPLAINED, CODE, IN_GLOSSARY, ALSO_EXPLAINED, BOLD, NAMED = 100, 80, 75, 60, 50, 40
 PLACES_SCRIPT = "search-places.js"
 
 
@@ -43,6 +43,7 @@ def names(env: Any) -> dict[Place, dict[str, int]]:
     for place in all_places(env):
         if place.kind == "section" and not place.heading.startswith((*CLOSING, "Exercises:")):
             give(place, NAMED, *topics(place))
+            give(place, BOLD, *place.bold)
             give(place, ALSO_EXPLAINED, place.heading)
         if exercise := re.match(r"Exercise ([\d.]+)", place.heading):
             give(place, EXPLAINED, exercise[0], exercise[1])

@@ -40,7 +40,7 @@ QUERIES = [
     (9, "one-standard-error", "one standard error", "1-SE rule", "1se"),
     (9, "Leave-one-out", "LOOCV", "leave one out"),
     (9, "K-fold", "k-fold", "k fold cross validation"),
-    (9, "What should K be", "what should k be"),
+    (9, "What should K be", "how many folds", "what should k be"),
     (9, "stratified", "stratified k-fold"),
     (9, "Training, validation", "holdout", "train test split"),
     (10, "Leakage and", "data leakage", "chapter 10"),

@@ -33,8 +33,8 @@ def read_text(path: Path, sep: str | None, encoding: str) -> tuple[str, str]:
             data = stream.read(LIMITS["bytes"] + 1)
         check_size(len(data), "bytes")
         sep = sep or _separator(data[:200_000].decode(encoding, "ignore").removeprefix("\ufeff"))
-        characters, line_end = np.frombuffer(data, np.uint8), "\n" if b"\n" in data else "\r"
-        check_size(sum(np.count_nonzero(characters == ord(end)) for end in sep + line_end), "cells")
+        codes, line_end = np.frombuffer(data, np.uint8), "\n" if b"\n" in data else "\r"
+        check_size(sum(int(np.count_nonzero(codes == ord(end))) for end in sep + line_end), "cells")
         text = io.TextIOWrapper(io.BytesIO(data), encoding).read().removeprefix("\ufeff")
         if "\0" in text:
             raise UnicodeError("it holds NUL characters")
@@ -119,7 +119,8 @@ def read_sheet(path: Path, name: str | None) -> tuple[str, dict[int, list[int]]]
             shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
             names = shown if name is None else {name} & set(book.sheet_names)
             sheets = [book.get_sheet_by_name(each, load_merged_cells=True) for each in names]
-            sheets = [sheet for sheet in sheets if sheet.height]
+            # Beside a table, a sheet with one column holds notes.
+            sheets = [s for s in sheets if s.width > 1] or [s for s in sheets if s.height]
             if len(sheets) != 1:
                 raise ValueError(f"The sheet is unclear. Pass sheet= one of {book.sheet_names}.")
     except (zipfile.BadZipFile, CalamineError) as error:
@@ -144,7 +145,7 @@ def _check_workbook_size(path: Path) -> None:
                 last_cell = xml.rfind(b'<c r="', 0, max(xml.rfind(b"</v>"), xml.rfind(b"</is>")))
                 height = int(re.findall(rb"\d+", xml[last_cell : last_cell + 20])[0])
                 width = max(np.polyval([letter - 64 for letter in each], 26) for each in columns)
-                check_size(height * width, "cells")
+                check_size(height * int(width), "cells")
 
 
 def _written(value: Any) -> str:

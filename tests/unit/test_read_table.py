@@ -283,15 +283,14 @@ def test_every_cell_of_a_long_column_is_checked(read, odd):
         read("k,x\n" + "".join(f"a,{cell}\n" for cell in cells))
 
 
-def test_workbook_with_a_title_and_an_empty_sheet(read):
+def test_workbook_with_a_title_and_a_sheet_of_notes(read):
     rows = [[None if pd.isna(cell) else cell for cell in row] for row in TABLE.to_numpy().tolist()]
-    content = workbook(Empty=[], Data=[["Members"], [], list(TABLE), *rows])
+    content = workbook(Notes=[["From the till"]], Data=[["Members"], [], list(TABLE), *rows])
     assert_frame_equal(read(content, "table.xlsx"), TABLE)
 
 
-@pytest.mark.parametrize("other", [[["x", "y"], [1, 2]], [["From the till"]]])
-def test_workbook_with_two_sheets_needs_a_choice(read, other):
-    content = workbook(A=other, B=[["x", "y"], [1.234, date(2024, 2, 1)]])
+def test_workbook_with_two_tables_needs_a_choice(read):
+    content = workbook(A=[["x", "y"], [1, 2]], B=[["x", "y"], [1.234, date(2024, 2, 1)]])
     with pytest.raises(ValueError, match=r"sheet= one of \['A', 'B'\]"):
         read(content, "table.xlsx")
     table = read(content, "table.xlsx", sheet="B")

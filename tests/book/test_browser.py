@@ -56,13 +56,12 @@ def check_accessibility(page, **options):
 
 
 def check_layout(page):
-    faults = {}
+    faults = []
     for width in (PHONE, TABLET, DESK):
         page.set_viewport_size({"width": width, "height": 740})
-        faults[width] = page.evaluate(LAYOUT_FAULTS, {"codeMustFit": width == DESK})
-    assert not any(faults.values()), "\n".join(
-        f"At {width} px, {fault}" for width in faults for fault in faults[width]
-    )
+        found = page.evaluate(LAYOUT_FAULTS, {"codeMustFit": width == DESK})
+        faults += [f"At {width} px, {fault}" for fault in found]
+    assert not faults, "\n".join(faults)
 
 
 @pytest.mark.parametrize("path", PATHS)

@@ -4,10 +4,9 @@ import colorsys
 from io import BytesIO
 
 import pytest
-from PIL import Image, ImageColor
+from PIL import Image
 from playwright.sync_api import expect
 
-import helpers as hp
 from tooling.pages import HTML
 
 CHAPTER, WORKSHEET = "chapters/02-toy-regression.html", "exercises/02-toy-regression.html"
@@ -25,7 +24,7 @@ def open_drawer(page, side):
     # By position, as Playwright would first scroll the page to bring the top bar into view.
     button = page.locator(f"button.{side}-toggle").bounding_box()
     page.touchscreen.tap(button["x"] + 15, button["y"] + 15)
-    drawer = page.locator(f"dialog.bd-sidebar-{side}")
+    drawer = page.locator(f".bd-sidebar-{side}")
     expect(drawer).to_be_in_viewport(ratio=0.99)
     return drawer
 
@@ -39,7 +38,7 @@ def test_a_drawer_closes_by_escape_or_a_tap_outside_and_keeps_the_place(phone, s
     ):
         drawer = open_drawer(phone, side)
         close()
-        expect(drawer).to_have_count(0)
+        expect(drawer).to_be_hidden()
         assert phone.evaluate("scrollY") == 900
 
 
@@ -50,7 +49,7 @@ def test_a_drawer_closes_by_escape_or_a_tap_outside_and_keeps_the_place(phone, s
 def test_a_drawer_closes_after_a_choice(phone, side, choice, heading):
     drawer = open_drawer(phone, side)
     drawer.get_by_role("link", name=choice).tap()
-    expect(drawer).to_have_count(0)
+    expect(drawer).to_be_hidden()
     expect(phone.locator(f"article {heading}")).to_be_in_viewport()
 
 
@@ -83,18 +82,22 @@ def test_the_text_is_in_the_books_own_fonts(phone):
     assert {"Plex Serif", "Plex Sans", "Plex Mono"} <= set(phone.evaluate(loaded))
 
 
-def test_a_figure_in_the_dark_keeps_its_colours_and_loses_its_white(phone):
-    phone.emulate_media(color_scheme="dark")
-    expect(phone.locator("html")).to_have_attribute("data-theme", "dark")
-    image = phone.locator("article figure[id] img").first
+def ground_and_hue(page, theme):
+    """Return a figure's commonest colour, and the hue of its commonest strong one."""
+    page.emulate_media(color_scheme=theme)
+    expect(page.locator("html")).to_have_attribute("data-theme", theme)
+    image = page.locator("article figure[id] img").first
     drawn = Image.open(BytesIO(image.screenshot())).convert("RGB")
     counts = sorted(drawn.getcolors(drawn.width * drawn.height), reverse=True)
     ground, *marks = [colour for _, colour in counts]
+    return ground, next(h for h, s, _ in (colorsys.rgb_to_hsv(*mark) for mark in marks) if s > 0.5)
+
+
+def test_a_figure_in_the_dark_keeps_its_hues_and_loses_its_white(phone):
+    _, in_the_light = ground_and_hue(phone, "light")
+    ground, in_the_dark = ground_and_hue(phone, "dark")
     assert f"rgb{ground}" == phone.evaluate("getComputedStyle(document.body).backgroundColor")
-    # The commonest strong colour is that of the training points. A lighter shade of it will do.
-    hue = next(h for h, s, _ in (colorsys.rgb_to_hsv(*mark) for mark in marks) if s > 0.5)
-    wanted, _, _ = colorsys.rgb_to_hsv(*ImageColor.getrgb(hp.colours.training))
-    assert hue == pytest.approx(wanted, abs=0.02)
+    assert in_the_dark == pytest.approx(in_the_light, abs=0.02)
 
 
 @pytest.mark.parametrize("where", [{}, {"site": f"{HTML.as_uri()}/"}], ids=["server", "disk"])

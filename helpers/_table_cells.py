@@ -19,7 +19,7 @@ THOUSANDS = ".,'’ "
 # Whatever is meant as a number, even if it cannot be read, like (5.00).
 FIGURES = rf"\d+(?:(?:,\d\d)*[{THOUSANDS}]\d{{3}})*(?:[.,]\d*)?|[.,]\d+"
 AMOUNT = rf"[-+−({UNITS} ]*(?:{FIGURES})(?:[eE][-+]?\d+)?[-){UNITS} ]*"
-WITH_UNIT = r"[-+−]?\d[\d.,]* \pL{1,4}|(?:[A-Z]{3} |[A-Z]+\$ ?)[-+−]?\d[\d.,'’]*"
+WITH_UNIT = r"[-+−]?\d[\d.,]* [^\x00-@]{1,4}|(?:[A-Z]{3} |[A-Z]+\$ ?)[-+−]?\d[\d.,'’]*"
 DIGIT_CODE = r"0\d[\d.]*|\d{16,}(?:\.0+)?|\+\d{9,}"  # as a number, it would lose something
 LETTER_CODE = r"[A-Z][-A-Z/. ]*\d[-\w/. ]*|[a-z]+-?\d+|\d+-?[A-JLNP-Zab]\w*"  # not 5K or 1O
 UNLIKE_STORED = r"\W*([\d.]+(,[\d,.]+| ?%)|[1-9]\d?\d?\.\d{3})\W*"  # 2,5 and 5% and 1.234

@@ -167,7 +167,8 @@ def _doubt(names: list[str], body: pd.DataFrame) -> str | None:
     against = sum(kind == "number" or kind == under in ("year", "date") for kind, under in kinds)
     backing = sum(kind != "number" and under not in (kind, "word", "gap") for kind, under in kinds)
     like_data = [name for name in names if kind_of(name) not in ("word", "gap")]
-    if "" in names[1:] or (like_data and backing <= max(1, 2 * against)):
+    doubt = max(2 * against, any(map(str.isdigit, first)))  # a lone 2000 over 1500 may be an amount
+    if "" in names[1:] or (like_data and backing <= doubt):
         return f"a column is named {[*like_data, ''][0]!r}"
     are_words = len(body) > 1 and all(kind_of(cell) in ("word", "gap") for cell in [*first, *last])
     if are_words and not any(body[k].eq(body[k].iloc[0]).sum() > 1 for k in body):

@@ -231,6 +231,7 @@ def test_codes_stay_as_written(read, codes):
     ("content", "name", "expected"),
     [
         ("country,2019,2020\nChad,1.5,2\nPeru,3.5,4\n", "2019", [1.5, 3.5]),
+        ("country,2019\nChad,1.5\nPeru,3.5\n", "2019", [1.5, 3.5]),
         ("country,2020-01-01,2020-02-01\nChad,1,2\n", "2020-02-01", [2]),
         ("x,y\nInf,1\n-Inf,2\n1.5,4\n", "x", [np.inf, -np.inf, 1.5]),
         ("x\n1,5\n2\n3,25\n", "x", [1.5, 2, 3.25]),

@@ -9,6 +9,11 @@ import pandas as pd
 from helpers._arrays import Array, Floats, Indices
 
 
+def as_list(values: Any) -> list[Any]:
+    """Let one name or number stand for a list of one."""
+    return list(values) if pd.api.types.is_list_like(values) else [values]
+
+
 def check_count(name: str, value: Any, least: int) -> None:
     """Insist on a whole number no smaller than `least`."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:

@@ -50,6 +50,10 @@ def fit(words: pa.Array, pattern: str) -> np.ndarray:
     return np.asarray(pc.match_substring_regex(words, f"^(?:{pattern})$").fill_null(False))
 
 
+def blank(words: pa.Array, where: pa.Array) -> pa.Array:
+    return pc.if_else(where, None, words) if pc.any(where).as_py() else words  # which saves a copy
+
+
 def convert(
     cells: pd.Series, stored: list | None, decimal: str | None, dayfirst: bool | None, points: bool
 ) -> Any:
@@ -59,7 +63,7 @@ def convert(
     """
     name, values = cells.name, None
     written = pa.chunked_array(pa.array(cells, pa.large_string())).combine_chunks()
-    words = pc.if_else(is_gap := pc.is_in(written, pa.array(GAPS)), None, written)
+    words = blank(written, is_gap := pc.is_in(written, pa.array(GAPS)))
 
     def ask(flagged: Any, complaint: str) -> None:
         for k in np.flatnonzero(flagged & np.asarray(words.is_valid())):
@@ -77,8 +81,8 @@ def convert(
     elif (are_dates := fit(distinct, DATE)).mean() >= 0.5:
         values = _dates(words, ask, distinct.filter(are_dates)[:10], dayfirst)
     elif fit(distinct, "(?i:true|false)").all() and fit(filled, "(?i:true|false)").all():
-        truth, blank = fit(words, "[Tt].*"), np.asarray(words.is_null())
-        values = pd.arrays.BooleanArray(truth, blank) if blank.any() else truth
+        truth, gaps = fit(words, "[Tt].*"), np.asarray(words.is_null())
+        values = pd.arrays.BooleanArray(truth, gaps) if gaps.any() else truth
     elif len(distinct) > 20 and fit(distinct, WITH_UNIT).all():  # 4 GB and 8 GB are labels
         ask(True, "holds numbers with units, such as {at}. Remove those")
     if values is None and (gaps := written.filter(is_gap).unique().to_pylist()):

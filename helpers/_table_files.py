@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from pyarrow.csv import ConvertOptions, ParseOptions, ReadOptions, read_csv
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from helpers._table_cells import fit, kind_of
+from helpers._table_cells import blank, fit, kind_of
 
 LIMITS = {"bytes": 250_000_000, "cells": 20_000_000, "columns": 25_000}
 
@@ -107,7 +107,7 @@ def split(data: bytes, sep: str, width: int, skipped: set[int], quick: bool = Tr
         ) from None
     rows = np.delete(np.arange(len(cells) + len(ragged) + 1), [0, *ragged])
     trimmed = map(pc.utf8_trim_whitespace, cells.columns)
-    cells = pa.table([pc.if_else(pc.equal(words, ""), None, words) for words in trimmed], names)
+    cells = pa.table([blank(words, pc.equal(words, "")) for words in trimmed], names)
     return cells.to_pandas().set_axis(rows).set_axis(range(width), axis=1)
 
 

@@ -9,7 +9,7 @@ from joblib.parallel import get_active_backend
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from helpers._arguments import check_count, check_share
+from helpers._arguments import as_list, check_count, check_share
 from helpers._arrays import Estimator, Models
 from helpers._candidates import candidates
 from helpers._estimators import parts
@@ -23,7 +23,6 @@ from helpers.intervals import error_limits, gap_limits
 from helpers.measures import as_loss
 from helpers.report import Assessment, write_up
 from helpers.splits import ForwardSplit, Splits, make_splits
-from helpers.tables import as_list
 
 LOSS_OF = {"classification": "log", "regression": "rmse", "count": "poisson", "rate": "poisson"}
 FOLDS, INNER_FOLDS = 5, 3

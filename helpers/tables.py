@@ -6,14 +6,14 @@ import unicodedata
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
+from os import cpu_count
 from pathlib import Path
 from statistics import median_high, median_low, mode
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from helpers._arguments import check_count
+from helpers._arguments import as_list, check_count
 from helpers._table_cells import convert, kind_of
 from helpers._table_files import read_sheet, read_text, rows_of, split
 
@@ -92,7 +92,7 @@ def read_table(
     if unknown := [name for name in text if name not in names]:
         raise ValueError(f"text names {unknown[0]!r}, but the columns are {names}.")
     cells = (body.mask(body.isin(missing)) if missing else body).set_axis(names, axis=1)
-    with ThreadPoolExecutor() as pool:  # Arrow lets columns be converted side by side
+    with ThreadPoolExecutor(cpu_count()) as pool:  # Arrow lets columns be converted side by side
         for name, exact in zip(names, map(stored.get, body), strict=True):
             if name and name not in text:
                 jobs[name] = pool.submit(convert, cells[name], exact, decimal, dayfirst, points)
@@ -104,11 +104,6 @@ def read_table(
             "leave it out, or keep_totals=True."
         )
     return table.set_index("").rename_axis(None) if "" in table else table
-
-
-def as_list(values: Any) -> list[Any]:
-    """Let one name or number stand for a list of one."""
-    return list(values) if pd.api.types.is_list_like(values) else [values]
 
 
 def _header_and_body(

@@ -8,6 +8,7 @@ addEventListener("DOMContentLoaded", () => {
     <div class="view" role="group" aria-label="Figure" tabindex="0" autofocus></div><p></p>`;
   const [, view, caption] = dialog.children;
   dialog.addEventListener("click", () => dialog.close());
+  addEventListener("popstate", () => dialog.close());
   // Sphinx's search highlighting would otherwise keep the Escape key for itself.
   dialog.addEventListener("keydown", (event) => event.stopPropagation());
   document.body.append(dialog);

@@ -26,6 +26,7 @@ def spellings(name: str) -> set[str]:
     """Return the ways in which a name gets typed. Sphinx matches an entry letter for letter."""
     american = re.sub(r"(?<=\w{4})is(?=ed\b|ation)", "iz", name).replace("bour", "bor")
     found = {name, american, name.replace("²", "2"), name.replace("'s", "")}
+    found |= {re.sub(r"\bCp\b", "C_p", name), name.replace("5x2", "5×2")}  # as they are typeset
     found |= {"".join(form.rsplit("-", 1)) for form in found}  # "tradeoff"
     found |= {form.replace(" ", "") for form in found if form.count(" ") == 1}  # "logloss"
     return found | {form.replace("-", " ") for form in found}
@@ -46,7 +47,7 @@ def names(env: Any) -> dict[Place, dict[str, int]]:
             give(place, BOLD, *place.bold)
             give(place, ALSO_EXPLAINED, place.heading)
         if exercise := re.match(r"Exercise ([\d.]+)", place.heading):
-            give(place, EXPLAINED, exercise[0], exercise[1])
+            give(place, EXPLAINED, exercise[0], f"Ex {exercise[1]}", exercise[1])
         if place.chapter and place is env.metadata[place.page]["places"][0]:
             give(place, EXPLAINED, f"Chapter {place.chapter}")
     for term in concepts(env):

@@ -39,6 +39,7 @@ def test_a_drawer_closes_by_escape_or_a_tap_outside_and_keeps_the_place(phone, s
         drawer = open_drawer(phone, side)
         close()
         expect(drawer).to_be_hidden()
+        expect(phone.locator(f"button.{side}-toggle:visible")).to_be_focused()
         assert phone.evaluate("scrollY") == 900
 
 
@@ -68,6 +69,14 @@ def test_a_figure_is_enlarged_by_a_tap_or_a_key(phone, which):
     phone.keyboard.press("Escape")
     expect(large).to_have_count(0)
     expect(small).to_be_focused()
+
+
+def test_going_back_closes_an_enlarged_figure(phone):
+    phone.evaluate("location.hash = 'questions'")
+    phone.locator("article figure[id] img").first.tap()
+    expect(phone.locator("dialog[open] img")).to_be_visible()
+    phone.go_back()
+    expect(phone.locator("dialog[open] img")).to_have_count(0)
 
 
 def test_long_code_is_scrolled_by_keyboard(phone):

@@ -34,7 +34,7 @@ QUERIES = [
     (6, "confusion matrix", "F1", "specificity", "sensitivity and specificity"),
     (6, "precision-recall", "PR curve"),
     (7, "decomposition", "bias variance tradeoff"),
-    (8, "Mallows", "Cp", "AIC", "Mallows", "adjusted R2", "Akaike"),
+    (8, "Mallows", "Cp", "C_p", "AIC", "Mallows", "adjusted R2", "Akaike"),
     (8, "AIC or BIC", "AIC vs BIC"),
     (8, "degrees of freedom", "degrees of freedom"),
     (9, "one-standard-error", "one standard error", "1-SE rule", "1se"),
@@ -218,8 +218,10 @@ def test_the_glossary_explains_each_term_and_has_the_usual_ones():
     assert usual <= set(glossary())
 
 
-def test_the_front_page_links_to_the_guide_itself():
-    assert article("index").select("a[href='14-trial.html#which-to-use-when']")
+def test_the_front_pages_paths_link_to_sections():
+    links = [link["href"] for link in article("index").select("#ways-to-read-it > p a")]
+    assert "14-trial.html#which-to-use-when" in links
+    assert [link for link in links if link[0].isdigit() and "#" not in link] == []
 
 
 @pytest.mark.parametrize("page", ["chapters/r-to-python", "exercises/09-cross-validation"])

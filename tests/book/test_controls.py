@@ -4,6 +4,7 @@ import colorsys
 from io import BytesIO
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -84,6 +85,16 @@ def test_long_code_is_scrolled_by_keyboard(phone):
     expect(code).to_have_attribute("data-more", "right")
     code.press("ArrowRight")
     expect(code).to_have_attribute("data-more", "left right")
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_the_skip_link_can_be_read_once_it_has_the_focus(open_page, theme):
+    page, _ = open_page(WORKSHEET, color_scheme=theme, reduced_motion="reduce")
+    page.keyboard.press("Tab")
+    expect(page.locator(".skip-link")).to_be_in_viewport(ratio=1)
+    options = {"runOnly": ["color-contrast"], "preload": False}
+    found = Axe().run(page, context=".skip-link", options=options).response
+    assert found["passes"] and not found["violations"]
 
 
 def test_the_text_is_in_the_books_own_fonts(phone):

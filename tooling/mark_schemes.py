@@ -16,7 +16,7 @@ def choice_scheme(check: Choice) -> dict[str, Any]:
 
 def value_scheme(check: Value) -> dict[str, Any]:
     """List the answers that the check knows, each with its fault, and its remarks on any other."""
-    answers = [(None, check.expected), *check.wrong_answers().items()]
+    answers = [(None, check.right), *check.wrong_answers().items()]
     known = [(fault, check.spans(answer)) for fault, answer in answers]
     return {
         # A mistake with too many or too few numbers cannot be made in the form.

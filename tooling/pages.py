@@ -18,6 +18,11 @@ def all_pages() -> list[Path]:
     )
 
 
+def numbered(part: str) -> list[Path]:
+    """Return the numbered pages of "chapters" or of "exercises", in order."""
+    return sorted((ROOT / part).glob("[0-9]*.md"))
+
+
 def table_of_contents() -> tuple[str, dict[str, list[str]]]:
     """Return the front page's name, and each part's caption with the names of its pages.
 

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
 from numbers import Real
 from typing import Any
 
@@ -43,12 +44,17 @@ class Value(Check):
     atol: float = 0.0
     parts: Sequence[str] = field(default=(), kw_only=True)
 
+    @cached_property
+    def right(self) -> Any:
+        """The expected value, which may take a fit to work out."""
+        return _computed(self.expected)
+
     def fault(self, answer: Any) -> str | None:
-        expected, answer = _computed(self.expected), in_order_of(self.parts, answer)
-        for message, known in [(None, expected), *self.mistakes.items()]:
+        answer = in_order_of(self.parts, answer)
+        for message, known in [(None, self.right), *self.mistakes.items()]:
             if matches(answer, _computed(known), self.rtol, self.atol, rounded=True):
                 return message
-        return _wrong_form("The answer", answer, expected) or self._part_by_part(answer)
+        return _wrong_form("The answer", answer, self.right) or self._part_by_part(answer)
 
     def wrong_answers(self) -> Mapping[str, Any]:
         return {message: _computed(wrong) for message, wrong in self.mistakes.items()}
@@ -59,7 +65,7 @@ class Value(Check):
 
     def remarks(self) -> dict[str, list[Spans]]:
         """Map each remark to the spans of each part. A part earns the first remark that it fits."""
-        numbers = _numbers(self.expected)
+        numbers = _numbers(self.right)
         close = [near(one, self.rtol, self.atol) for one in numbers]
         any_other = [[(-sys.float_info.max, sys.float_info.max)]] * len(numbers)
         if len(numbers) == 1:
@@ -68,7 +74,7 @@ class Value(Check):
                 "Check your working. The hint may help.": any_other,
             }
         return {
-            "Right: {}.": self.spans(self.expected),
+            "Right: {}.": self.spans(self.right),
             "Close, so perhaps rounded too much: {}.": close,
             "Wrong: {}.": any_other,
         }
@@ -160,7 +166,7 @@ def _computed(value: Any) -> Any:
 
 
 def _numbers(value: Any) -> list[Any]:
-    value = plain(_computed(value))
+    value = plain(value)
     value = list(value.values()) if isinstance(value, dict) else value
     return value if isinstance(value, list) else [value]
 

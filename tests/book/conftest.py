@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from tooling.browser import MISSING, chromium, find_chromium, serving, visit
@@ -19,3 +21,8 @@ def open_page(browser):
         pytest.skip("run `make book` first")
     with serving(HTML) as served:
         yield lambda path, site=served, **options: visit(browser, site, path, **options)
+
+
+@pytest.fixture(scope="module")
+def from_disk(open_page):
+    return partial(open_page, site=f"{HTML.as_uri()}/")

@@ -6,12 +6,10 @@ import pytest
 
 import helpers as hp
 from helpers.checks.marking import checks_of
-from tooling.pages import ROOT
-
-WORKSHEETS = sorted((ROOT / "exercises").glob("[0-9]*.md"))
+from tooling.pages import ROOT, numbered
 
 
-@pytest.mark.parametrize("page", WORKSHEETS, ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", numbered("exercises"), ids=lambda page: page.stem)
 def test_other_right_answers_pass_and_plausible_wrong_ones_fail(page):
     answers = runpy.run_path(ROOT / "tests" / "answers" / f"chapter{page.stem[:2]}.py")
     assert set(answers["RIGHT"]) == set(answers["WRONG"]) == set(checks_of(int(page.stem[:2])))

@@ -11,11 +11,10 @@ from playwright.sync_api import expect
 
 import helpers as hp
 from tooling import citations, pages
-from tooling.browser import MISSING, chromium, find_chromium, visit
 from tooling.pages import HTML
 
-WORKSHEETS = sorted(page.stem for page in (pages.ROOT / "exercises").glob("*.md"))
-CHAPTERS = {int(page.name[:2]): page.stem for page in (pages.ROOT / "chapters").glob("[0-9]*.md")}
+WORKSHEETS = [page.stem for page in pages.numbered("exercises")]
+CHAPTERS = {int(page.name[:2]): page.stem for page in pages.numbered("chapters")}
 # A chapter, some words from the heading of a section, and what a reader might type to reach it.
 QUERIES = [
     (1, "Parameters", "hyperparameters"),
@@ -73,11 +72,8 @@ pytestmark = pytest.mark.skipif(not HTML.exists(), reason="run `make book` first
 
 
 @pytest.fixture(scope="module")
-def search():
-    if not find_chromium():
-        pytest.skip(MISSING)
-    with chromium() as browser:
-        yield lambda query: visit(browser, f"{HTML.as_uri()}/", f"search.html?q={quote(query)}")
+def search(from_disk):
+    return lambda query: from_disk(f"search.html?q={quote(query)}")
 
 
 @pytest.fixture(scope="module")

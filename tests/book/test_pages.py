@@ -14,9 +14,7 @@ def page_id(page):
 
 
 each_notebook = pytest.mark.parametrize("page", pages.notebooks(), ids=page_id)
-each_chapter = pytest.mark.parametrize(
-    "page", sorted((pages.ROOT / "chapters").glob("[0-9]*.md")), ids=page_id
-)
+each_chapter = pytest.mark.parametrize("page", pages.numbered("chapters"), ids=page_id)
 
 
 def stored_cells(page):

@@ -12,13 +12,10 @@ from playwright.sync_api import expect
 import helpers as hp
 from helpers.checks import Choice, Value
 from helpers.checks.marking import checks_of
-from tooling.browser import MISSING, chromium, find_chromium, visit
-from tooling.pages import HTML, ROOT, code_cells, read
+from tooling.pages import HTML, ROOT, code_cells, numbered, read
 from tooling.questions import Question
 
-CHAPTERS, WORKSHEETS = (
-    sorted((ROOT / part).glob("[0-9]*.md")) for part in ("chapters", "exercises")
-)
+CHAPTERS, WORKSHEETS = numbered("chapters"), numbered("exercises")
 HAND_IN = """([id, answers]) => answers.map(answer => {
     const form = document.getElementById(id);
     form.querySelectorAll('[name=number]').forEach((box, place) => box.value = answer[place]);
@@ -42,14 +39,6 @@ def in_the_page(source):
 
 def address(source):
     return f"{source.parent.name}/{source.stem}.html"
-
-
-@pytest.fixture(scope="module")
-def from_disk():
-    if not find_chromium():
-        pytest.skip(MISSING)
-    with chromium() as browser:
-        yield lambda path, **options: visit(browser, f"{HTML.as_uri()}/", path, **options)
 
 
 def test_there_is_practice_throughout():
@@ -88,7 +77,7 @@ def answers_to_try(check):
     if isinstance(check, Choice):
         sizes = range(1, len(check.options) + 1) if isinstance(check.right, set) else [1]
         return [list(chosen) for size in sizes for chosen in combinations(check.options, size)]
-    right = np.ravel(check.expected() if callable(check.expected) else check.expected)
+    right = np.ravel(check.right)
     known = [np.ravel(wrong) for wrong in check.wrong_answers().values()]
     rounded = [[float(f"{x:.{digits}g}") for x in right] for digits in (1, 2, 3)]
     slips = np.random.default_rng(0).choice([0, 0, 0.004, 0.011, -0.03, 1], (20, len(right)))

@@ -16,7 +16,7 @@ from helpers.checks.marking import checks_of
 from tooling import pages
 from tooling.worksheets import without_solutions
 
-WORKSHEETS = sorted((pages.ROOT / "exercises").glob("[0-9]*.md"))
+WORKSHEETS = pages.numbered("exercises")
 CHECK = re.compile(r'hp\.check\(\s*"([^"]+)"')
 each_worksheet = pytest.mark.parametrize("page", WORKSHEETS, ids=lambda page: page.stem)
 
